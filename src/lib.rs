@@ -1,0 +1,6 @@
+#![allow(dead_code, missing_docs, unused_imports)]
+mod query;
+mod rdf;
+mod record;
+mod shapes;
+mod support;

@@ -1,0 +1,19 @@
+//! Paths, SPARQL queries and updates, evaluated on our own store.
+//!
+//! Graph patterns run in our interpreter, in our join order. spareval computes the scalar functions that
+//! have nothing to do with the graph.
+
+mod automaton;
+mod eval;
+mod expression;
+mod lower;
+mod order;
+mod plan;
+mod scalar;
+mod table;
+pub mod update;
+
+pub use automaton::{Automaton, Nodes, Step};
+pub use eval::{Evaluator, Frame, Library};
+pub use order::arrange;
+pub use plan::{Expr, Op, Place, Plan, Slot, Slots};

@@ -1,0 +1,229 @@
+//! Functions from terms to a term.
+//!
+//! Ours are those that must keep a lexical form, read XPath's regular expressions or give the same result in
+//! every run. spareval computes the rest.
+
+use super::{Evaluator, plan::Expr};
+use crate::{
+    rdf::{Id, Kind, Literal, Terms, literal, load::blank_label, regex, vocab::XSD, xsd},
+    support::{error::Error, hash, limits},
+};
+use ::regex::Regex;
+use oxiri::Iri;
+use oxrdf::{NamedNode, Term};
+use spareval::QueryEvaluator;
+use spargebra::algebra::Function;
+use sparopt::algebra::Expression;
+
+#[derive(Clone)]
+pub enum Scalar {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Plus,
+    Minus,
+    /// With the query's base.
+    Iri(Option<Iri<String>>),
+    /// `REGEX` and `REPLACE`, compiled if the pattern is a constant.
+    Regex(Option<Regex>),
+    Replace(Option<Regex>),
+    /// A function that SPARQL makes random. Its last operand is the seed.
+    Fresh(Function),
+    Call(Function),
+}
+
+impl Scalar {
+    pub(super) fn call(function: &Function, operands: &[Expr], terms: &Terms) -> Self {
+        let constant = |at: usize| match operands.get(at) {
+            Some(Expr::Term(term)) => Some(Some(*term)),
+            operand => operand.is_none().then_some(None),
+        };
+        let compiled = |flags_at| compile(terms, constant(1)??, constant(flags_at)?);
+        match function {
+            Function::Regex => Self::Regex(compiled(2)),
+            Function::Replace => Self::Replace(compiled(3)),
+            function => Self::Call(function.clone()),
+        }
+    }
+}
+
+fn compile(terms: &Terms, pattern: Id, flags: Option<Id>) -> Option<Regex> {
+    let string = |term| Some(terms.literal(term).filter(Literal::is_string)?.lexical);
+    regex::compile(&string(pattern)?, &flags.map_or(Some("".into()), string)?).ok()
+}
+
+impl Evaluator<'_> {
+    /// Accounts for text that is about to be made.
+    pub(super) fn allow_text(&self, bytes: usize) -> Option<()> {
+        self.text_bytes.set(self.text_bytes.get().saturating_add(bytes));
+        if bytes > limits::TERM_BYTES || self.text_bytes.get() > limits::QUERY_TEXT_BYTES {
+            self.fail(Error::limit("the query builds more text than the limit allows"));
+        }
+        self.spend(1 + bytes as u64 / 16).continue_value()
+    }
+
+    pub(super) fn scalar(&self, scalar: &Scalar, operands: &[Id], terms: &Terms) -> Option<Id> {
+        self.allow_text(operands.iter().map(|&operand| terms.text(operand).len()).sum())?;
+        let text = |at: usize| terms.literal(*operands.get(at)?).filter(Literal::is_text);
+        let regex = |known: &Option<Regex>, flags_at: usize| match known {
+            Some(regex) => Some(regex.clone()),
+            None => self
+                .spend(1000)
+                .continue_value()
+                .and_then(|()| compile(terms, *operands.get(1)?, operands.get(flags_at).copied())),
+        };
+        match (scalar, operands) {
+            (Scalar::Regex(Some(regex)), _) => Some(terms.boolean(regex.is_match(&text(0)?.lexical))),
+            (Scalar::Regex(known), _) => Some(terms.boolean(regex(known, 2)?.is_match(&text(0)?.lexical))),
+            (Scalar::Replace(Some(regex)), _) => self.replace(regex, &text(0)?, &text(2)?.lexical, terms),
+            (Scalar::Replace(known), _) => self.replace(&regex(known, 3)?, &text(0)?, &text(2)?.lexical, terms),
+            (Scalar::Iri(_), &[term]) if terms.kind(term) == Kind::Iri => Some(term),
+            (Scalar::Iri(base), _) => {
+                let relative = text(0).filter(Literal::is_string)?.lexical;
+                let iri =
+                    base.as_ref().map_or_else(|| Iri::parse(relative.to_string()), |base| base.resolve(&relative));
+                Some(terms.intern_iri(iri.ok()?.as_str()))
+            }
+            (Scalar::Fresh(function), _) => Some(
+                terms.intern(&fresh(function, hash::unordered(operands.iter().map(|&operand| terms.hash(operand))))),
+            ),
+            (Scalar::Call(function), _) => {
+                own_call(function, operands, terms).unwrap_or_else(|| self.delegate(scalar, operands, terms))
+            }
+            (_, &[a, b]) => integer_arithmetic(scalar, a, b, terms).or_else(|| self.delegate(scalar, operands, terms)),
+            _ => self.delegate(scalar, operands, terms),
+        }
+    }
+
+    fn replace(&self, regex: &Regex, input: &Literal, replacement: &str, terms: &Terms) -> Option<Id> {
+        if regex.is_match("") {
+            return None;
+        }
+        let (mut result, mut end) = (String::new(), 0);
+        for groups in regex.captures_iter(&input.lexical) {
+            let whole = groups.get(0)?;
+            result.push_str(&input.lexical[std::mem::replace(&mut end, whole.end())..whole.start()]);
+            let mut chars = replacement.chars().peekable();
+            while let Some(c) = chars.next() {
+                match c {
+                    '\\' => result.push(chars.next().filter(|c| matches!(c, '\\' | '$'))?),
+                    '$' => {
+                        let mut group = chars.next()?.to_digit(10)? as usize;
+                        while let Some(more) = chars
+                            .peek()
+                            .and_then(|c| c.to_digit(10))
+                            .map(|digit| group * 10 + digit as usize)
+                            .filter(|&n| n < groups.len())
+                        {
+                            group = more;
+                            chars.next();
+                        }
+                        result.push_str(groups.get(group).map_or("", |group| group.as_str()));
+                    }
+                    c => result.push(c),
+                }
+                if result.len() > limits::TERM_BYTES {
+                    self.allow_text(result.len())?;
+                }
+            }
+        }
+        self.allow_text(result.len())?;
+        Some(terms.intern(&input.with_lexical(&(result + &input.lexical[end..]))))
+    }
+
+    fn delegate(&self, scalar: &Scalar, operands: &[Id], terms: &Terms) -> Option<Id> {
+        self.spend(10).continue_value()?;
+        let constant = |&operand: &Id| match terms.to_term(operand) {
+            Term::NamedNode(iri) => Some(Expression::from(iri)),
+            Term::Literal(literal) => Some(literal.into()),
+            Term::BlankNode(_) => None,
+        };
+        let operands: Vec<Expression> = operands.iter().map(constant).collect::<Option<_>>()?;
+        let boxed = |at: usize| operands.get(at).cloned().map(Box::new);
+        let mut narrow_type = None;
+        let expression = match scalar {
+            Scalar::Add => Expression::Add(boxed(0)?, boxed(1)?),
+            Scalar::Subtract => Expression::Subtract(boxed(0)?, boxed(1)?),
+            Scalar::Multiply => Expression::Multiply(boxed(0)?, boxed(1)?),
+            Scalar::Divide => Expression::Divide(boxed(0)?, boxed(1)?),
+            Scalar::Plus => Expression::UnaryPlus(boxed(0)?),
+            Scalar::Minus => Expression::UnaryMinus(boxed(0)?),
+            // spareval casts to xsd:integer but not to the types below it.
+            Scalar::Call(Function::Custom(iri))
+                if iri.as_str().strip_prefix(XSD).and_then(xsd::integer_range).is_some() =>
+            {
+                narrow_type = Some(iri.as_str());
+                Expression::FunctionCall(
+                    Function::Custom(NamedNode::new_unchecked([XSD, "integer"].concat())),
+                    operands,
+                )
+            }
+            Scalar::Call(function) => Expression::FunctionCall(function.clone(), operands),
+            Scalar::Iri(_) | Scalar::Regex(_) | Scalar::Replace(_) | Scalar::Fresh(_) => return None,
+        };
+        thread_local!(static SPAREVAL: QueryEvaluator = QueryEvaluator::new());
+        let result = terms.intern_term(&SPAREVAL.with(|spareval| spareval.evaluate_expression(&expression, []))?);
+        let Some(datatype) = narrow_type else { return Some(result) };
+        Some(terms.intern(&literal::typed(&terms.string(result)?, datatype)))
+            .filter(|&cast| terms.literal(cast).is_some_and(|cast| xsd::is_well_formed(&cast)))
+    }
+}
+
+/// The outer `None` means that the function is not one of ours.
+fn own_call(function: &Function, operands: &[Id], terms: &Terms) -> Option<Option<Id>> {
+    let string = |text: &str| terms.intern(&literal::string(text));
+    let plain = |term| terms.literal(term).filter(Literal::is_string).map(|literal| literal.lexical);
+    Some(match (function, operands) {
+        (Function::Str, &[term]) => terms.string(term).map(|text| string(&text)),
+        (Function::Lang, &[term]) => terms.literal(term).map(|literal| string(literal.language.unwrap_or_default())),
+        (Function::Datatype, &[term]) => terms.literal(term).map(|literal| terms.intern_iri(literal.datatype)),
+        (Function::IsIri, &[term]) => Some(terms.boolean(terms.kind(term) == Kind::Iri)),
+        (Function::IsBlank, &[term]) => Some(terms.boolean(terms.is_blank(term))),
+        (Function::IsLiteral, &[term]) => Some(terms.boolean(terms.is_literal(term))),
+        (Function::IsNumeric, &[term]) => {
+            Some(terms.boolean(crate::rdf::value::Value::of(terms, term).is_some_and(|value| value.number().is_some())))
+        }
+        (Function::StrDt, &[text, datatype]) => {
+            plain(text).zip(terms.iri(datatype)).map(|(text, datatype)| terms.intern(&literal::typed(&text, datatype)))
+        }
+        (Function::StrStarts, &[text, start]) => {
+            let (text, start) = plain(text).zip(plain(start))?;
+            Some(terms.boolean(text.starts_with(&*start)))
+        }
+        _ => return None,
+    })
+}
+
+/// Counting is common in rules, and needs no trip through spareval.
+fn integer_arithmetic(scalar: &Scalar, a: Id, b: Id, terms: &Terms) -> Option<Id> {
+    let integer =
+        |term| terms.literal(term).filter(|literal| literal.xsd() == Some("integer"))?.lexical.parse::<i128>().ok();
+    let operation = match scalar {
+        Scalar::Add => i128::checked_add,
+        Scalar::Subtract => i128::checked_sub,
+        Scalar::Multiply => i128::checked_mul,
+        _ => return None,
+    };
+    Some(terms.intern(&literal::xsd(&operation(integer(a)?, integer(b)?)?.to_string(), "integer")))
+}
+
+fn fresh(function: &Function, seed: u64) -> String {
+    let low = hash::pair(seed, 1);
+    let uuid = || {
+        let variant = 0x8000 | low >> 48 & 0x3fff;
+        format!(
+            "{:08x}-{:04x}-4{:03x}-{variant:04x}-{:012x}",
+            seed >> 32,
+            seed >> 16 & 0xffff,
+            seed & 0xfff,
+            low & 0xffff_ffff_ffff
+        )
+    };
+    match function {
+        Function::Rand => literal::xsd(&format!("{:E}", (seed >> 11) as f64 / (1u64 << 53) as f64), "double"),
+        Function::Uuid => format!("<urn:uuid:{}>", uuid()),
+        Function::StrUuid => literal::string(&uuid()),
+        _ => blank_label('r', seed) + &format!("{:04x}", seed & 0xffff),
+    }
+}

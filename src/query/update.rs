@@ -1,0 +1,224 @@
+//! SPARQL 1.1 Update on a set of quads, within a limit on work.
+
+use super::{Evaluator, Frame, Library, Place, Slots, lower::Lowering};
+use crate::{
+    rdf::{Delta, Flow, GO, Id, Prefixes, Quad, Store, Terms, Triple, View, load::blank_label, read},
+    shapes::{tokens, walk::Part},
+    support::{
+        Map,
+        error::{Error, Result},
+        hash,
+    },
+};
+use oxrdf::Term;
+use spargebra::{
+    GraphUpdateOperation as Operation, SparqlParser,
+    algebra::{GraphPattern, GraphTarget, QueryDataset},
+    term::{GraphName, GraphNamePattern, GroundTermPattern, QuadPattern, TermPattern},
+};
+use std::collections::BTreeMap;
+
+pub struct Update(spargebra::Update);
+
+impl Update {
+    pub fn parse(text: &str, prefixes: &Prefixes) -> Result<Self> {
+        let tokens = tokens::split(text);
+        tokens::check_size(text, &tokens).map_err(Error::limit)?;
+        let known = prefixes
+            .iter()
+            .try_fold(SparqlParser::new(), |parser, (prefix, namespace)| parser.with_prefix(prefix, namespace));
+        let parser = known.map_err(|error| Error::input(error.to_string()))?;
+        let parsed = parser.parse_update(&tokens::rewrite(text, &tokens, |_, token| token.parsable()));
+        let update =
+            parsed.map_err(|error| Error::input(format!("not a SPARQL update: {}", tokens::syntax_message(&error))))?;
+        for operation in &update.operations {
+            let calls_out = |part| matches!(part, Part::Pattern(GraphPattern::Service { .. }));
+            match operation {
+                Operation::Load { .. } => return Err(Error::input("LOAD is refused: nothing is fetched")),
+                Operation::DeleteInsert { pattern, .. } if Part::Pattern(pattern).all().any(calls_out) => {
+                    return Err(Error::input("SERVICE is refused: nothing is fetched"));
+                }
+                _ => {}
+            }
+        }
+        Ok(Self(update))
+    }
+
+    /// `quads` and the result are sorted, with no repeats.
+    pub fn apply(&self, terms: &Terms, mut quads: Vec<Quad>, steps: u64) -> Result<Vec<Quad>> {
+        let mut work = Work { terms, steps, base: self.0.base_iri.clone(), new_nodes: Map::default() };
+        for (salt, operation) in (0..).zip(&self.0.operations) {
+            work.spend(quads.len() as u64 / 16)?;
+            quads = work.edits(operation, &quads, salt)?.applied_to(&quads);
+        }
+        Ok(quads)
+    }
+
+    /// For an update that is one `DELETE`/`INSERT`: visits the values of `variables` in each solution of its
+    /// `WHERE` clause.
+    pub fn solutions(
+        &self,
+        terms: &Terms,
+        graphs: &Graphs,
+        variables: &[String],
+        steps: u64,
+        visit: &mut dyn FnMut(Vec<Id>) -> Flow,
+    ) -> Result<()> {
+        let [Operation::DeleteInsert { pattern, .. }] = &self.0.operations[..] else { return Ok(()) };
+        let mut lowering = Lowering::new(terms, None, 0);
+        let root = lowering.root(pattern, &Slots::new());
+        let plan = lowering.finish(root);
+        let slots: Vec<_> = variables.iter().filter_map(|name| plan.slot(name)).collect();
+        let evaluator = Evaluator::with_steps(&graphs.library, steps);
+        evaluator.solutions(&plan, View::new(terms, &graphs.default), &[], &mut |frame| {
+            visit(slots.iter().map(|&slot| frame.row[slot].get()).collect())
+        });
+        evaluator.finish()
+    }
+}
+
+/// A dataset, indexed for a `WHERE` clause.
+pub struct Graphs {
+    default: Store,
+    library: Library,
+}
+
+impl Graphs {
+    pub fn new(terms: &Terms, quads: &[Quad], using: Option<&QueryDataset>) -> Self {
+        let ids = |names: &[oxrdf::NamedNode]| names.iter().map(|name| terms.intern_term(name)).collect::<Vec<_>>();
+        let default_names = using.map_or(vec![Id::NONE], |using| ids(&using.default));
+        let named = using.and_then(|using| using.named.as_deref()).map(ids);
+        let mut triples: Vec<Triple> =
+            quads.iter().filter(|quad| default_names.contains(&quad.graph)).map(|quad| quad.triple).collect();
+        triples.dedup();
+        let mut graphs: BTreeMap<Id, Store> = BTreeMap::new();
+        for quad in quads
+            .iter()
+            .filter(|quad| quad.graph != Id::NONE && named.as_ref().is_none_or(|names| names.contains(&quad.graph)))
+        {
+            // Hashed, not indexed: an index is as large as the dictionary, and there may be many graphs.
+            graphs.entry(quad.graph).or_default().inferred.insert(quad.triple, 0);
+        }
+        let library = Library { named_graphs: graphs.into_iter().collect(), ..Library::default() };
+        Self { default: Store::new(Default::default(), triples.into_iter()), library }
+    }
+}
+
+struct Work<'a> {
+    terms: &'a Terms<'a>,
+    steps: u64,
+    base: Option<oxiri::Iri<String>>,
+    /// The parser names `[]` at random, so new blank nodes are numbered as they come.
+    new_nodes: Map<Id, Id>,
+}
+
+impl Work<'_> {
+    fn spend(&mut self, steps: u64) -> Result<()> {
+        self.steps = self
+            .steps
+            .checked_sub(steps)
+            .ok_or_else(|| Error::limit("the update needs more steps than the work limit allows"))?;
+        Ok(())
+    }
+
+    fn quad(
+        &mut self,
+        s: impl Into<oxrdf::NamedOrBlankNode>,
+        p: &oxrdf::NamedNode,
+        o: impl Into<Term>,
+        graph: &GraphName,
+    ) -> Quad {
+        let graph = match graph {
+            GraphName::NamedNode(name) => name.clone().into(),
+            GraphName::DefaultGraph => oxrdf::GraphName::DefaultGraph,
+        };
+        read::intern(self.terms, &oxrdf::Quad::new(s, p.clone(), o, graph)).map(|id| {
+            let label = blank_label('u', hash::pair(0, self.new_nodes.len() as u64));
+            if self.terms.is_blank(id) {
+                *self.new_nodes.entry(id).or_insert_with(|| self.terms.intern(&label))
+            } else {
+                id
+            }
+        })
+    }
+
+    fn edits(&mut self, operation: &Operation, quads: &[Quad], salt: u64) -> Result<Delta<Quad>> {
+        let mut edits = Delta::default();
+        match operation {
+            Operation::InsertData { data } => {
+                edits.add = data
+                    .iter()
+                    .map(|q| self.quad(q.subject.clone(), &q.predicate, q.object.clone(), &q.graph_name))
+                    .collect();
+            }
+            Operation::DeleteData { data } => {
+                edits.delete = data
+                    .iter()
+                    .map(|q| self.quad(q.subject.clone(), &q.predicate, q.object.clone(), &q.graph_name))
+                    .collect();
+            }
+            Operation::Clear { graph, .. } | Operation::Drop { graph, .. } => {
+                let name =
+                    if let GraphTarget::NamedNode(name) = graph { self.terms.intern_term(name) } else { Id::NONE };
+                let is_cleared = |quad: &&Quad| match graph {
+                    GraphTarget::NamedNode(_) | GraphTarget::DefaultGraph => quad.graph == name,
+                    GraphTarget::NamedGraphs => quad.graph != Id::NONE,
+                    GraphTarget::AllGraphs => true,
+                };
+                edits.delete = quads.iter().filter(is_cleared).copied().collect();
+            }
+            Operation::DeleteInsert { delete, insert, using, pattern } => {
+                let open = |term: &GroundTermPattern| TermPattern::from(term.clone());
+                let delete = delete.iter().map(|q| QuadPattern {
+                    subject: open(&q.subject),
+                    predicate: q.predicate.clone(),
+                    object: open(&q.object),
+                    graph_name: q.graph_name.clone(),
+                });
+                self.spend(quads.len() as u64 / 4)?;
+                let graphs = Graphs::new(self.terms, quads, using.as_ref());
+                edits = self.fill(&Delta { delete: delete.collect(), add: insert.clone() }, pattern, &graphs, salt)?;
+            }
+            Operation::Create { .. } | Operation::Load { .. } => {}
+        }
+        Ok(edits)
+    }
+
+    /// The quads that the templates give for each solution of the pattern.
+    fn fill(
+        &mut self,
+        templates: &Delta<QuadPattern>,
+        pattern: &GraphPattern,
+        graphs: &Graphs,
+        salt: u64,
+    ) -> Result<Delta<Quad>> {
+        let mut lowering = Lowering::new(self.terms, self.base.clone(), salt);
+        let root = lowering.root(pattern, &Slots::new());
+        let solution = root.binds();
+        let templates = templates.map(|quad| {
+            let graph = match &quad.graph_name {
+                GraphNamePattern::NamedNode(name) => lowering.template([&name.clone().into()], &solution)[0],
+                GraphNamePattern::Variable(name) => lowering.template([&name.clone().into()], &solution)[0],
+                GraphNamePattern::DefaultGraph => Place::Term(Id::NONE),
+            };
+            (lowering.template([&quad.subject, &quad.predicate.clone().into(), &quad.object], &solution), graph)
+        });
+        let plan = lowering.finish(root);
+        let evaluator = Evaluator::with_steps(&graphs.library, self.steps);
+        let mut edits = Delta::default();
+        evaluator.solutions(&plan, View::new(self.terms, &graphs.default), &[], &mut |frame: Frame| {
+            evaluator.spend(4 * templates.len() as u64)?;
+            let quad =
+                |&(triple, graph): &([Place; 3], Place)| {
+                    Some(frame.triple(triple)?.in_graph(
+                        frame.get(graph).filter(|&graph| graph == Id::NONE || !self.terms.is_literal(graph))?,
+                    ))
+                };
+            edits.delete.extend(templates.delete.iter().filter_map(quad));
+            edits.add.extend(templates.add.iter().filter_map(quad));
+            GO
+        });
+        self.steps = evaluator.steps_left();
+        evaluator.finish().map(|()| edits)
+    }
+}

@@ -1,0 +1,141 @@
+//! Literals to and from their N-Triples text.
+
+use super::vocab::{LANG_STRING, XSD, XSD_STRING};
+use std::{borrow::Cow, fmt::Write};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Literal<'t> {
+    pub lexical: Cow<'t, str>,
+    pub datatype: &'t str,
+    pub language: Option<&'t str>,
+}
+
+impl<'t> Literal<'t> {
+    /// Reads text that [`write`] wrote. `None` for any other kind of term.
+    pub fn parse(text: &'t str) -> Option<Self> {
+        let (quoted, suffix) = text.strip_prefix('"')?.rsplit_once('"')?;
+        let language = suffix.strip_prefix('@');
+        let plain = if language.is_some() { LANG_STRING } else { XSD_STRING };
+        let datatype = suffix.strip_prefix("^^<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(plain);
+        Some(Self { lexical: unescape(quoted), datatype, language })
+    }
+
+    /// The datatype's name, if it is one of XSD's.
+    pub fn xsd(&self) -> Option<&'t str> {
+        self.datatype.strip_prefix(XSD)
+    }
+
+    pub fn is_string(&self) -> bool {
+        self.datatype == XSD_STRING
+    }
+
+    /// A string, with or without a language.
+    pub fn is_text(&self) -> bool {
+        self.is_string() || self.language.is_some()
+    }
+
+    /// The text of a literal like this one, with another lexical form.
+    pub fn with_lexical(&self, lexical: &str) -> String {
+        text(lexical, self.datatype, self.language)
+    }
+
+    pub fn to_oxrdf(&self) -> oxrdf::Literal {
+        match self.language {
+            Some(language) => oxrdf::Literal::new_language_tagged_literal_unchecked(&*self.lexical, language),
+            None => oxrdf::Literal::new_typed_literal(&*self.lexical, oxrdf::NamedNode::new_unchecked(self.datatype)),
+        }
+    }
+}
+
+fn text(lexical: &str, datatype: &str, language: Option<&str>) -> String {
+    let mut text = String::with_capacity(lexical.len() + datatype.len() + 8);
+    write(&mut text, lexical, datatype, language);
+    text
+}
+
+pub fn string(lexical: &str) -> String {
+    text(lexical, XSD_STRING, None)
+}
+
+pub fn typed(lexical: &str, datatype: &str) -> String {
+    text(lexical, datatype, None)
+}
+
+pub fn xsd(lexical: &str, name: &str) -> String {
+    text(lexical, &[XSD, name].concat(), None)
+}
+
+pub fn tagged(lexical: &str, language: &str) -> String {
+    text(lexical, LANG_STRING, Some(&language.to_ascii_lowercase()))
+}
+
+/// Appends the canonical N-Triples form.
+pub(super) fn write(out: &mut String, lexical: &str, datatype: &str, language: Option<&str>) {
+    out.push('"');
+    // 0xef starts U+FFFE and U+FFFF.
+    if lexical.bytes().fold(false, |found, b| found | (b < 0x20) | matches!(b, b'"' | b'\\' | 0x7f | 0xef)) {
+        lexical.chars().for_each(|c| escape(out, c));
+    } else {
+        out.push_str(lexical);
+    }
+    out.push('"');
+    match language {
+        Some(language) => out.extend(["@", language]),
+        None if datatype != XSD_STRING => out.extend(["^^<", datatype, ">"]),
+        None => {}
+    }
+}
+
+const ESCAPES: [(char, char); 7] =
+    [('\u{8}', 'b'), ('\t', 't'), ('\n', 'n'), ('\u{c}', 'f'), ('\r', 'r'), ('"', '"'), ('\\', '\\')];
+
+fn escape(out: &mut String, c: char) {
+    if !matches!(c, '\0'..='\u{1f}' | '"' | '\\' | '\u{7f}' | '\u{fffe}' | '\u{ffff}') {
+        return out.push(c);
+    }
+    match ESCAPES.iter().find(|(raw, _)| *raw == c) {
+        Some(&(_, letter)) => out.extend(['\\', letter]),
+        None => drop(write!(out, "\\u{:04X}", u32::from(c))),
+    }
+}
+
+fn unescape(quoted: &str) -> Cow<'_, str> {
+    if !quoted.contains('\\') {
+        return quoted.into();
+    }
+    let mut lexical = String::with_capacity(quoted.len());
+    let mut chars = quoted.chars();
+    while let Some(c) = chars.next() {
+        lexical.extend(match (c == '\\').then(|| chars.next()).flatten() {
+            None => Some(c),
+            Some('u') => {
+                u32::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16).ok().and_then(char::from_u32)
+            }
+            Some(letter) => ESCAPES.iter().find(|(_, known)| *known == letter).map(|&(raw, _)| raw),
+        });
+    }
+    lexical.into()
+}
+
+/// SPARQL's `langMatches`: basic filtering of RFC 4647.
+pub fn language_matches(tag: &str, range: &str) -> bool {
+    if range == "*" {
+        return !tag.is_empty();
+    }
+    tag.split_at_checked(range.len())
+        .is_some_and(|(start, rest)| start.eq_ignore_ascii_case(range) && (rest.is_empty() || rest.starts_with('-')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_what_oxrdf_writes_and_reads_back() {
+        for lexical in ["", "plain", "a\"b\\c\\u0041", "\n\r\t\u{8}\u{c}\0\u{1b}\u{7f}", "é\u{ffff}\u{fb01}😀"] {
+            let text = string(lexical);
+            assert_eq!(text, oxrdf::Literal::new_simple_literal(lexical).to_string());
+            assert_eq!(Literal::parse(&text).unwrap().lexical, lexical);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The graph that validation sees: shared, immutable layers, with an edit as an overlay on top.
+
+use super::{Delta, Flow, GO, Id, Index, Pattern, STOP, Stamp, Stamped, Terms, Triple};
+use crate::support::Set;
+use smallvec::SmallVec;
+use std::{
+    cell::{Cell, RefCell},
+    sync::Arc,
+};
+
+#[derive(Default)]
+pub struct Store {
+    /// Seen, but never edited and never a source of focus nodes.
+    pub background: Arc<Index>,
+    /// The asserted triples that the background lacks.
+    pub own: Index,
+    /// The asserted triples that the background has too, kept apart so that no scan gives a triple twice.
+    pub shared: Index,
+    pub inferred: Stamped,
+}
+
+impl Store {
+    /// `triples` are sorted, with no repeats.
+    pub fn new(background: Arc<Index>, triples: impl Iterator<Item = Triple> + Clone) -> Self {
+        let shared: Vec<_> = triples.clone().filter(|&triple| background.contains(triple)).collect();
+        let own = Index::new(triples.filter(|triple| shared.is_empty() || !background.contains(*triple)));
+        Self { own, shared: Index::new(shared.into_iter()), background, inferred: Stamped::default() }
+    }
+
+    pub fn is_asserted(&self, triple: Triple) -> bool {
+        self.own.contains(triple) || self.shared.contains(triple)
+    }
+
+    /// Whether the node is the subject of an asserted triple.
+    pub fn describes(&self, node: Id) -> bool {
+        !self.own.properties(node).is_empty() || !self.shared.properties(node).is_empty()
+    }
+
+    /// When the triple came to be, if it is in any layer.
+    pub fn stamp(&self, triple: Triple) -> Option<Stamp> {
+        (self.own.contains(triple) || self.background.contains(triple))
+            .then_some(0)
+            .or_else(|| self.inferred.stamp(triple))
+    }
+}
+
+/// Changes to a [`Store`].
+#[derive(Default, Clone)]
+pub struct Overlay {
+    /// Asserted or inferred triples of the store that are gone, or that have a new stamp in `added`.
+    pub hidden: Set<Triple>,
+    pub added: Stamped,
+    /// Newly asserted triples that the background has too.
+    shared: Stamped,
+}
+
+impl Overlay {
+    /// The store's inferred triples stay as they are, unless the delta names them.
+    pub fn new(store: &Store, delta: &Delta<Triple>) -> Self {
+        let mut overlay = Self { hidden: delta.delete.iter().copied().collect(), ..Self::default() };
+        for &triple in &delta.add {
+            if store.is_asserted(triple) {
+                overlay.hidden.remove(&triple);
+            } else if store.background.contains(triple) {
+                overlay.shared.insert(triple, 0);
+            } else {
+                overlay.put(store, triple, 0);
+            }
+        }
+        overlay
+    }
+
+    /// Makes a triple present from `stamp` on.
+    pub fn put(&mut self, store: &Store, triple: Triple, stamp: Stamp) {
+        if store.inferred.stamp(triple).is_some() {
+            self.hidden.insert(triple);
+        }
+        self.added.insert(triple, stamp);
+    }
+}
+
+/// What a computation read, lookups that found nothing included.
+pub struct Reads {
+    keys: RefCell<Vec<u32>>,
+    horizon: Cell<Stamp>,
+}
+
+impl Default for Reads {
+    fn default() -> Self {
+        Self { keys: RefCell::default(), horizon: Cell::new(Stamp::MAX) }
+    }
+}
+
+impl Reads {
+    /// Gives each [`Pattern::key`] read since the last call, once. Returns the earliest stamp of a
+    /// triple that matched but was too late to be seen.
+    pub fn drain(&self, each: impl FnMut(u32)) -> Option<Stamp> {
+        let mut keys = self.keys.borrow_mut();
+        keys.sort_unstable();
+        keys.dedup();
+        keys.drain(..).for_each(each);
+        Some(self.horizon.replace(Stamp::MAX)).filter(|&stamp| stamp != Stamp::MAX)
+    }
+
+    #[inline]
+    fn note(&self, pattern: Pattern) {
+        let mut keys = self.keys.borrow_mut();
+        // A long query repeats its reads; without this they would pile up.
+        if keys.len() == keys.capacity() && keys.len() > 1 << 16 {
+            keys.sort_unstable();
+            keys.dedup();
+            let distinct = keys.len();
+            keys.reserve(distinct);
+        }
+        keys.push(pattern.key());
+    }
+}
+
+/// The one way to read a graph, so that reads can be recorded.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub terms: &'a Terms<'a>,
+    pub store: &'a Store,
+    overlay: Option<&'a Overlay>,
+    /// Triples stamped this or later are not there yet.
+    before: Stamp,
+    reads: Option<&'a Reads>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(terms: &'a Terms<'a>, store: &'a Store) -> Self {
+        Self { terms, store, overlay: None, before: Stamp::MAX, reads: None }
+    }
+
+    pub fn with(self, overlay: &'a Overlay) -> Self {
+        Self { overlay: Some(overlay), ..self }
+    }
+
+    /// The store as it is without the overlay.
+    pub fn unedited(self) -> Self {
+        Self { overlay: None, ..self }
+    }
+
+    pub fn before(self, stamp: Stamp) -> Self {
+        Self { before: stamp, ..self }
+    }
+
+    /// Without inferred triples.
+    pub fn asserted(self) -> Self {
+        self.before(1)
+    }
+
+    pub fn recording(self, reads: &'a Reads) -> Self {
+        Self { reads: Some(reads), ..self }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.reads.is_some()
+    }
+
+    #[inline]
+    fn note(&self, pattern: Pattern) {
+        if let Some(reads) = self.reads {
+            reads.note(pattern);
+        }
+    }
+
+    #[inline]
+    fn is_hidden(&self, triple: Triple) -> bool {
+        self.overlay.is_some_and(|overlay| !overlay.hidden.is_empty() && overlay.hidden.contains(&triple))
+    }
+
+    #[inline]
+    fn has_arrived(&self, stamp: Stamp) -> bool {
+        if let (true, Some(reads)) = (stamp >= self.before, self.reads) {
+            reads.horizon.set(reads.horizon.get().min(stamp));
+        }
+        stamp < self.before
+    }
+
+    #[inline]
+    fn scan_own(&self, pattern: Pattern, visit: &mut impl FnMut(Triple) -> Flow) -> Flow {
+        self.store.own.scan(pattern, &mut |t| if self.is_hidden(t) { GO } else { visit(t) })?;
+        if let Some(overlay) = self.overlay {
+            overlay.added.scan(pattern, &mut |t, stamp| if self.has_arrived(stamp) { visit(t) } else { GO })?;
+        }
+        let inferred = &self.store.inferred;
+        inferred
+            .scan(pattern, &mut |t, stamp| if !self.is_hidden(t) && self.has_arrived(stamp) { visit(t) } else { GO })
+    }
+
+    fn scan_data_unrecorded(&self, pattern: Pattern, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.scan_own(pattern, &mut |t| visit(t))?;
+        self.store.shared.scan(pattern, &mut |t| if self.is_hidden(t) { GO } else { visit(t) })?;
+        self.overlay.map_or(GO, |overlay| overlay.shared.scan(pattern, &mut |t, _| visit(t)))
+    }
+
+    /// Visits each matching triple once: those of the data first, then those of the background.
+    pub fn scan(&self, pattern: Pattern, mut visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.note(pattern);
+        self.scan_own(pattern, &mut visit)?;
+        self.store.background.scan(pattern, &mut visit)
+    }
+
+    /// Like [`View::scan`], over the asserted and inferred data alone.
+    pub fn scan_data(&self, pattern: Pattern, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.note(pattern);
+        self.scan_data_unrecorded(pattern, visit)
+    }
+
+    pub fn each(&self, pattern: Pattern, mut visit: impl FnMut(Triple)) {
+        let _ = self.scan(pattern, &mut |triple| {
+            visit(triple);
+            GO
+        });
+    }
+
+    pub fn triples(&self, pattern: Pattern) -> Vec<Triple> {
+        let mut triples = Vec::new();
+        self.each(pattern, |triple| triples.push(triple));
+        triples
+    }
+
+    pub fn objects(&self, s: Id, p: Id) -> SmallVec<[Id; 6]> {
+        let mut objects = SmallVec::new();
+        self.each(Pattern::objects(s, p), |triple| objects.push(triple.o));
+        objects
+    }
+
+    pub fn has(&self, pattern: impl Into<Pattern>) -> bool {
+        self.scan(pattern.into(), &mut |_| STOP).is_break()
+    }
+
+    pub fn data_has(&self, pattern: impl Into<Pattern>) -> bool {
+        self.scan_data(pattern.into(), &mut |_| STOP).is_break()
+    }
+
+    /// Whether the node is a subject or an object in the data. Only the triple that shows it counts as
+    /// read, or every edit near the node would.
+    pub fn occurs(&self, node: Id) -> bool {
+        let patterns = [Pattern::subject(node), Pattern::object(node)];
+        let mut witness = |triple: Triple| {
+            self.note(triple.into());
+            STOP
+        };
+        let found = patterns.iter().any(|&pattern| self.scan_data_unrecorded(pattern, &mut witness).is_break());
+        if !found {
+            patterns.into_iter().for_each(|pattern| self.note(pattern));
+        }
+        found
+    }
+
+    /// When the triple came to be, if it is there.
+    pub fn stamp(&self, triple: Triple) -> Option<Stamp> {
+        let kept = !self.is_hidden(triple) || self.store.background.contains(triple);
+        let added = self.overlay.and_then(|overlay| overlay.added.stamp(triple));
+        added.or_else(|| kept.then(|| self.store.stamp(triple))?).filter(|&stamp| stamp < self.before)
+    }
+}

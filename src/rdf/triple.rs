@@ -1,0 +1,194 @@
+//! Triples, quads, patterns and deltas over term ids.
+
+use super::Id;
+use std::ops::ControlFlow;
+
+/// What a visitor tells a scan.
+pub type Flow = ControlFlow<()>;
+pub const GO: Flow = ControlFlow::Continue(());
+pub const STOP: Flow = ControlFlow::Break(());
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Triple {
+    pub s: Id,
+    pub p: Id,
+    pub o: Id,
+}
+
+impl std::hash::Hash for Triple {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u128(u128::from(self.s.0) << 64 | u128::from(self.p.0) << 32 | u128::from(self.o.0));
+    }
+}
+
+impl Triple {
+    pub fn new(s: Id, p: Id, o: Id) -> Self {
+        Self { s, p, o }
+    }
+
+    pub fn in_graph(self, graph: Id) -> Quad {
+        Quad { triple: self, graph }
+    }
+
+    pub fn ids(self) -> [Id; 3] {
+        [self.s, self.p, self.o]
+    }
+
+    /// The eight patterns that match it.
+    pub fn patterns(self) -> impl Iterator<Item = Pattern> {
+        (0..8).map(move |mask| {
+            let keep = |bit: u8, id| (mask & bit == 0).then_some(id);
+            Pattern { s: keep(1, self.s), p: keep(2, self.p), o: keep(4, self.o) }
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Quad {
+    pub triple: Triple,
+    /// [`Id::NONE`] for the default graph.
+    pub graph: Id,
+}
+
+impl Quad {
+    pub fn ids(self) -> [Id; 4] {
+        [self.triple.s, self.triple.p, self.triple.o, self.graph]
+    }
+
+    pub fn map(self, mut rename: impl FnMut(Id) -> Id) -> Self {
+        let [s, p, o, graph] = self.ids().map(|id| id.some().map_or(id, &mut rename));
+        Triple { s, p, o }.in_graph(graph)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Pattern {
+    pub s: Option<Id>,
+    pub p: Option<Id>,
+    pub o: Option<Id>,
+}
+
+impl Pattern {
+    pub const ANY: Self = Self { s: None, p: None, o: None };
+
+    pub fn subject(s: Id) -> Self {
+        Self { s: Some(s), ..Self::ANY }
+    }
+
+    pub fn predicate(p: Id) -> Self {
+        Self { p: Some(p), ..Self::ANY }
+    }
+
+    pub fn object(o: Id) -> Self {
+        Self { o: Some(o), ..Self::ANY }
+    }
+
+    pub fn objects(s: Id, p: Id) -> Self {
+        Self { s: Some(s), p: Some(p), o: None }
+    }
+
+    pub fn subjects(p: Id, o: Id) -> Self {
+        Self { s: None, p: Some(p), o: Some(o) }
+    }
+
+    /// A short key for finding who read a pattern. A collision costs a needless check and nothing else.
+    #[inline]
+    pub fn key(self) -> u32 {
+        let mix = |hash: u64, id: Option<Id>| {
+            let hash = (hash ^ u64::from(id.unwrap_or(Id::NONE).0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            hash ^ (hash >> 29)
+        };
+        (mix(mix(mix(0, self.s), self.p), self.o) >> 32) as u32
+    }
+}
+
+impl From<Triple> for Pattern {
+    fn from(triple: Triple) -> Self {
+        Self { s: Some(triple.s), p: Some(triple.p), o: Some(triple.o) }
+    }
+}
+
+/// What to delete and what to add.
+#[derive(Clone, PartialEq, Eq, Debug, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Delta<T> {
+    pub delete: Vec<T>,
+    pub add: Vec<T>,
+}
+
+impl<T> Default for Delta<T> {
+    fn default() -> Self {
+        Self { delete: Vec::new(), add: Vec::new() }
+    }
+}
+
+impl<T> Delta<T> {
+    pub fn len(&self) -> usize {
+        self.delete.len() + self.add.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.delete.iter().chain(&self.add)
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { delete: self.add, add: self.delete }
+    }
+
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Delta<U> {
+        Delta { delete: self.delete.iter().map(&mut convert).collect(), add: self.add.iter().map(convert).collect() }
+    }
+}
+
+impl<T: Ord + Copy> Delta<T> {
+    /// All the edits of `deltas`, sorted, each once.
+    pub fn union<'d>(deltas: impl IntoIterator<Item = &'d Self>) -> Self
+    where
+        T: 'd,
+    {
+        let mut union = Self::default();
+        for delta in deltas {
+            union.delete.extend(&delta.delete);
+            union.add.extend(&delta.add);
+        }
+        for side in [&mut union.delete, &mut union.add] {
+            side.sort_unstable();
+            side.dedup();
+        }
+        union
+    }
+
+    /// What turns `from` into `to`. Both are sorted, with no repeats.
+    pub fn between(from: &[T], to: &[T]) -> Self {
+        let only_in = |these: &[T], those: &[T]| {
+            let mut those = those.iter().peekable();
+            let absent = |item: &&T| {
+                while those.next_if(|other| other < item).is_some() {}
+                those.peek() != Some(item)
+            };
+            these.iter().filter(absent).copied().collect()
+        };
+        Self { delete: only_in(from, to), add: only_in(to, from) }
+    }
+
+    /// `items` after these edits. `items` and the result are sorted, with no repeats.
+    pub fn applied_to(&self, items: &[T]) -> Vec<T> {
+        let sorted = Self::union([self]);
+        let mut result = Vec::with_capacity(items.len() + sorted.add.len());
+        let (mut delete, mut add) = (sorted.delete.iter().peekable(), sorted.add.iter().peekable());
+        for item in items {
+            while let Some(&new) = add.next_if(|new| *new < item) {
+                result.push(new);
+            }
+            while delete.next_if(|old| *old < item).is_some() {}
+            if add.next_if_eq(&item).is_some() || delete.peek() != Some(&item) {
+                result.push(*item);
+            }
+        }
+        result.extend(add);
+        result
+    }
+}

@@ -1,0 +1,131 @@
+//! The values of literals, and their order.
+
+pub use super::datetime::Instant;
+use super::{Id, Literal, Terms, xsd};
+use oxsdatatypes::Duration;
+use std::{borrow::Cow, cmp::Ordering};
+
+/// An exact number of any size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decimal<'t> {
+    negative: bool,
+    /// With no leading zero.
+    whole: &'t str,
+    /// With no trailing zero.
+    fraction: &'t str,
+}
+
+impl<'t> Decimal<'t> {
+    pub fn parse(lexical: &'t str) -> Option<Self> {
+        let digits = lexical.strip_prefix(['+', '-']).unwrap_or(lexical);
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit()) {
+            return None;
+        }
+        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        Some(Self { negative: lexical.starts_with('-') && whole.len() + fraction.len() > 0, whole, fraction })
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        let size = |n: &Self| (n.whole.len(), n.whole, n.fraction);
+        let by_size = size(self).cmp(&size(other));
+        other.negative.cmp(&self.negative).then(if self.negative { by_size.reverse() } else { by_size })
+    }
+
+    fn text(&self) -> String {
+        format!("{}0{}.{}0", if self.negative { "-" } else { "" }, self.whole, self.fraction)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Value<'t> {
+    Decimal(Decimal<'t>),
+    Float(f32),
+    Double(f64),
+    Boolean(bool),
+    String(Cow<'t, str>),
+    Instant(Instant),
+    Duration(Duration),
+}
+
+impl<'t> Value<'t> {
+    /// `None` for a term that is not a well-formed literal of an ordered type.
+    pub fn of(terms: &'t Terms, id: Id) -> Option<Self> {
+        Self::of_literal(terms.literal(id)?)
+    }
+
+    pub fn of_literal(literal: Literal<'t>) -> Option<Self> {
+        let datatype = literal.xsd()?;
+        if datatype == "string" {
+            return Some(Self::String(literal.lexical));
+        }
+        // No form of the other types needs an escape.
+        let Cow::Borrowed(lexical) = literal.lexical else { return None };
+        if let Some(instant) = Instant::parse(lexical, datatype) {
+            return Some(Self::Instant(instant));
+        }
+        match datatype {
+            _ if !xsd::is_well_formed(&literal) => None,
+            "boolean" => Some(Self::Boolean(matches!(lexical, "true" | "1"))),
+            "float" => lexical.parse().ok().map(Self::Float),
+            "double" => lexical.parse().ok().map(Self::Double),
+            "duration" | "yearMonthDuration" | "dayTimeDuration" => lexical.parse().ok().map(Self::Duration),
+            _ if datatype == "decimal" || xsd::integer_range(datatype).is_some() => {
+                Decimal::parse(lexical).map(Self::Decimal)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Decimal(number) => number.text().parse().ok(),
+            Self::Float(number) => Some((*number).into()),
+            Self::Double(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// SPARQL's `<` and `>`, extended to every date, time and duration type. `None` where they give an error or
+    /// the values are unordered.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Decimal(a), Self::Decimal(b)) => Some(a.compare(b)),
+            (Self::Decimal(a), Self::Float(b)) => a.text().parse::<f32>().ok()?.partial_cmp(b),
+            (Self::Float(_), Self::Decimal(_)) => other.compare(self).map(Ordering::reverse),
+            (Self::Boolean(a), Self::Boolean(b)) => Some(a.cmp(b)),
+            (Self::String(a), Self::String(b)) => Some(a.cmp(b)),
+            (Self::Instant(a), Self::Instant(b)) => a.compare(b),
+            (Self::Duration(a), Self::Duration(b)) => a.partial_cmp(b),
+            _ => self.number()?.partial_cmp(&other.number()?),
+        }
+    }
+}
+
+pub fn compare(terms: &Terms, a: Id, b: Id) -> Option<Ordering> {
+    Value::of(terms, a)?.compare(&Value::of(terms, b)?)
+}
+
+/// Whether a store that keeps values, not spellings, might take two terms for one.
+pub fn might_merge(terms: &Terms, a: Id, b: Id) -> bool {
+    a == b
+        || terms.is_literal(a)
+            && (compare(terms, a, b) == Some(Ordering::Equal) || canonical(terms, a) == canonical(terms, b))
+}
+
+/// A stand-in that is the same for all spellings of one value of one datatype.
+pub fn canonical(terms: &Terms, id: Id) -> Id {
+    let Some(literal) = terms.literal(id).filter(|literal| !literal.is_text()) else { return id };
+    let key = match Value::of_literal(literal.clone()) {
+        Some(Value::Decimal(number)) => number.text(),
+        Some(Value::Float(number)) => format!("{:e}", number + 0.0),
+        Some(Value::Double(number)) => format!("{:e}", number + 0.0),
+        Some(Value::Boolean(value)) => value.to_string(),
+        Some(Value::Instant(instant)) => instant.key(),
+        Some(Value::Duration(duration)) => duration.to_string(),
+        _ if literal.xsd() == Some("hexBinary") => literal.lexical.to_ascii_lowercase(),
+        _ => return id,
+    };
+    // No language tag holds a space, so a stand-in is never a term of some graph.
+    terms.intern(&format!("\"{key}\"@ {}", literal.datatype))
+}

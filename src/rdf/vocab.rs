@@ -1,0 +1,38 @@
+//! Namespaces, and the few terms that the engine needs by id.
+
+use super::Id;
+
+pub const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
+pub const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
+pub const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
+pub const OWL: &str = "http://www.w3.org/2002/07/owl#";
+pub const SH: &str = "http://www.w3.org/ns/shacl#";
+
+pub const XSD_STRING: &str = "http://www.w3.org/2001/XMLSchema#string";
+pub const LANG_STRING: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString";
+
+/// Terms that every dictionary holds.
+#[derive(Clone, Copy, Default)]
+pub struct Vocab {
+    pub rdf_type: Id,
+    pub first: Id,
+    pub rest: Id,
+    pub nil: Id,
+    pub sub_class_of: Id,
+    pub true_: Id,
+    pub false_: Id,
+}
+
+impl Vocab {
+    pub(super) fn new(mut intern: impl FnMut(&str) -> Id) -> Self {
+        Self {
+            rdf_type: intern(&format!("<{RDF}type>")),
+            first: intern(&format!("<{RDF}first>")),
+            rest: intern(&format!("<{RDF}rest>")),
+            nil: intern(&format!("<{RDF}nil>")),
+            sub_class_of: intern(&format!("<{RDFS}subClassOf>")),
+            true_: intern(&format!("\"true\"^^<{XSD}boolean>")),
+            false_: intern(&format!("\"false\"^^<{XSD}boolean>")),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The JSON Lines records, and their stream.
+
+mod types;
+
+pub use types::*;

@@ -1,0 +1,219 @@
+//! Reading values from the shapes graph, with the checks of SHACL's syntax rules.
+
+use crate::{
+    rdf::{
+        Id, Index, Kind, Prefixes, Terms,
+        value::Value,
+        vocab::{OWL, RDFS, SH},
+        xsd,
+    },
+    support::{Map, Set, limits, text},
+};
+use std::{cell::RefCell, collections::BTreeSet};
+
+#[derive(Clone, Debug)]
+pub enum Fault {
+    IllFormed(String),
+    /// Well-formed, perhaps, but we cannot evaluate it.
+    Unsupported(String),
+}
+
+pub type Parsed<T> = Result<T, Fault>;
+
+pub fn ill<T>(why: impl Into<String>) -> Parsed<T> {
+    Err(Fault::IllFormed(why.into()))
+}
+
+pub fn unsupported<T>(what: impl Into<String>) -> Parsed<T> {
+    Err(Fault::Unsupported(what.into()))
+}
+
+impl Fault {
+    pub fn within(self, place: &str) -> Self {
+        match self {
+            Self::IllFormed(why) => Self::IllFormed(format!("{place}: {why}")),
+            Self::Unsupported(what) => Self::Unsupported(format!("{what} in {place}")),
+        }
+    }
+}
+
+pub struct Graph<'a> {
+    pub terms: &'a Terms<'a>,
+    pub index: &'a Index,
+    pub prefixes: &'a Prefixes,
+    /// The `sh:` predicates in use, by local name.
+    pub predicates: Map<&'a str, Id>,
+    pub warnings: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(terms: &'a Terms<'a>, index: &'a Index, prefixes: &'a Prefixes) -> Self {
+        let predicates =
+            index.predicates().iter().filter_map(|&p| Some((terms.iri(p)?.strip_prefix(SH)?, p))).collect();
+        Self { terms, index, prefixes, predicates, warnings: RefCell::default() }
+    }
+
+    pub fn warn(&self, message: impl Into<String>) {
+        self.warnings.borrow_mut().insert(message.into());
+    }
+
+    pub fn sh(&self, name: &str) -> Id {
+        self.terms.intern_iri(&[SH, name].concat())
+    }
+
+    /// The name of a term of SHACL's own.
+    pub fn sh_name(&self, term: Id) -> Option<&'a str> {
+        self.terms.iri(term)?.strip_prefix(SH)
+    }
+
+    pub fn name(&self, term: Id) -> String {
+        text::shortened(&self.prefixes.shorten(self.terms.text(term)), 200).into_owned()
+    }
+
+    /// How a user can find a node: a blank one by its path, and by the nearest named node above it.
+    pub fn describe(&self, node: Id) -> String {
+        if !self.terms.is_blank(node) {
+            return self.name(node);
+        }
+        let path = self.all(node, "path").find(|&path| !self.terms.is_blank(path));
+        let own = path.map_or("[…]".to_owned(), |path| format!("[sh:path {}]", self.name(path)));
+        let mut seen = Set::default();
+        let referrer =
+            |&node: &Id| self.index.referrers(node).first().map(|pair| pair.1).filter(|&above| seen.insert(above));
+        match std::iter::successors(Some(node), referrer).find(|&above| !self.terms.is_blank(above)) {
+            Some(named) => format!("{own} of {}", self.name(named)),
+            None => own,
+        }
+    }
+
+    pub fn all(&self, node: Id, name: &str) -> impl Iterator<Item = Id> + use<'a> {
+        let index = self.index;
+        self.predicates.get(name).copied().into_iter().flat_map(move |p| index.objects(node, p))
+    }
+
+    pub fn has(&self, node: Id, name: &str) -> bool {
+        self.all(node, name).next().is_some()
+    }
+
+    pub fn subjects_of(&self, name: &str) -> impl Iterator<Item = Id> + use<'a> {
+        self.predicates.get(name).map_or(&[][..], |&p| self.index.pairs(p)).iter().map(|pair| pair.0)
+    }
+
+    pub fn one(&self, node: Id, name: &str) -> Parsed<Option<Id>> {
+        let mut values = self.all(node, name);
+        match (values.next(), values.next()) {
+            (first, None) => Ok(first),
+            _ => ill(format!("sh:{name} has more than one value")),
+        }
+    }
+
+    pub fn required(&self, node: Id, name: &str) -> Parsed<Id> {
+        self.one(node, name)?.map_or_else(|| ill(format!("sh:{name} is missing")), Ok)
+    }
+
+    pub fn wrong<T>(&self, name: &str, expected: &str, value: Id) -> Parsed<T> {
+        ill(format!("sh:{name} must be {expected}, not {}", self.name(value)))
+    }
+
+    pub fn iri(&self, name: &str, value: Id) -> Parsed<Id> {
+        if self.terms.kind(value) == Kind::Iri { Ok(value) } else { self.wrong(name, "an IRI", value) }
+    }
+
+    pub fn string(&self, name: &str, value: Id) -> Parsed<String> {
+        match self.terms.literal(value) {
+            Some(literal) if literal.is_text() || literal.xsd() == Some("anyURI") => Ok(literal.lexical.into_owned()),
+            _ => self.wrong(name, "a string", value),
+        }
+    }
+
+    /// A count too large for 64 bits is as good as the largest that fits.
+    pub fn count(&self, name: &str, value: Id) -> Parsed<u64> {
+        let is_count = |literal: &crate::rdf::Literal| {
+            literal.xsd().and_then(xsd::integer_range).is_some() && xsd::is_integer(&literal.lexical, (Some(0), None))
+        };
+        match self.terms.literal(value).filter(is_count) {
+            Some(literal) => Ok(literal.lexical.trim_start_matches('-').parse().unwrap_or(u64::MAX)),
+            None => self.wrong(name, "a non-negative integer", value),
+        }
+    }
+
+    /// SHACL's switches are on only for the term `true`, not for `"1"^^xsd:boolean`.
+    pub fn flag(&self, node: Id, name: &str) -> Parsed<bool> {
+        match self.one(node, name)? {
+            Some(value) if !matches!(Value::of(self.terms, value), Some(Value::Boolean(_))) => {
+                self.wrong(name, "true or false", value)
+            }
+            value => Ok(value == Some(self.terms.vocab().true_)),
+        }
+    }
+
+    pub fn order(&self, node: Id) -> Parsed<f64> {
+        let Some(value) = self.one(node, "order")? else { return Ok(0.0) };
+        let number = Value::of(self.terms, value).and_then(|value| value.number()).filter(|number| !number.is_nan());
+        number.map_or_else(|| self.wrong("order", "a number", value), |number| Ok(number + 0.0))
+    }
+
+    pub fn list(&self, head: Id) -> Parsed<Vec<Id>> {
+        let vocab = self.terms.vocab();
+        let (mut members, mut seen, mut node) = (Vec::new(), Set::default(), head);
+        while node != vocab.nil {
+            if !seen.insert(node) {
+                return ill("a list is cyclic");
+            }
+            let only = |p| Some(self.index.objects(node, p)).filter(|all| all.clone().count() == 1)?.next();
+            let (Some(first), Some(rest)) = (only(vocab.first), only(vocab.rest)) else {
+                return ill(format!(
+                    "{} is not a list: each cell needs one rdf:first and one rdf:rest",
+                    self.name(head)
+                ));
+            };
+            members.push(first);
+            node = rest;
+        }
+        Ok(members)
+    }
+
+    /// Enters a part of a path or node expression, unless that makes it cyclic or too large.
+    pub fn descend(&self, what: &str, node: Id, above: &mut Vec<Id>, parts: &mut usize) -> Parsed<()> {
+        *parts += 1;
+        if above.contains(&node) {
+            return ill(format!("its {what} contains itself"));
+        }
+        if above.len() >= limits::EXPRESSION_DEPTH || *parts > limits::EXPRESSION_PARTS {
+            let (depth, parts) = (limits::EXPRESSION_DEPTH, limits::EXPRESSION_PARTS);
+            return ill(format!("its {what} is past the limit of {depth} levels of nesting or {parts} parts"));
+        }
+        above.push(node);
+        Ok(())
+    }
+
+    /// `start` and all that `next` leads to from there.
+    pub fn closure<I: Iterator<Item = Id>>(
+        start: impl IntoIterator<Item = Id>,
+        next: impl Fn(Id) -> I,
+    ) -> BTreeSet<Id> {
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(start));
+        while let Some(node) = pending.pop() {
+            if found.insert(node) {
+                pending.extend(next(node));
+            }
+        }
+        found
+    }
+
+    /// The SHACL instances of some classes.
+    pub fn instances(&self, classes: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
+        let vocab = self.terms.vocab();
+        let classes = Self::closure(classes, |class| self.index.subjects(vocab.sub_class_of, class));
+        classes.into_iter().flat_map(|class| self.index.subjects(vocab.rdf_type, class)).collect()
+    }
+
+    pub fn classes(&self) -> BTreeSet<Id> {
+        self.instances([RDFS, OWL].map(|namespace| self.terms.intern_iri(&[namespace, "Class"].concat())))
+    }
+
+    pub fn types(&self, node: Id) -> BTreeSet<Id> {
+        let vocab = self.terms.vocab();
+        Self::closure(self.index.objects(node, vocab.rdf_type), |class| self.index.objects(class, vocab.sub_class_of))
+    }
+}

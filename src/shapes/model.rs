@@ -1,0 +1,356 @@
+//! Shapes, constraints and rules. They refer to each other by index, since shapes can be cyclic.
+
+use super::Path;
+use crate::{
+    rdf::{Id, Kind},
+    support::Map,
+};
+use std::{cmp::Ordering, collections::BTreeSet};
+
+macro_rules! arena {
+    ($($id:ident => $field:ident: $item:ty,)*) => {$(
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+        pub struct $id(pub u32);
+
+        impl $id {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl std::ops::Index<$id> for Shapes {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.index()]
+            }
+        }
+    )*};
+}
+
+arena! {
+    ShapeId => shapes: Shape,
+    ConstraintId => constraints: Constraint,
+    PathId => paths: Path,
+    QueryId => queries: Query,
+    RuleId => rules: Rule,
+}
+
+#[derive(Default)]
+pub struct Shapes {
+    pub shapes: Vec<Shape>,
+    pub constraints: Vec<Constraint>,
+    pub paths: Vec<Path>,
+    pub queries: Vec<Query>,
+    pub rules: Vec<Rule>,
+    /// SPARQL functions by their IRI. The query's arguments are the function's.
+    pub functions: Map<Id, QueryId>,
+    /// What `--on-unsupported skip` left out.
+    pub skipped: BTreeSet<String>,
+    /// The `@prefix` declarations that queries rely on: they are part of what the shapes mean.
+    pub borrowed_prefixes: BTreeSet<(String, String)>,
+    pub uses_now: bool,
+}
+
+impl Shapes {
+    pub fn shape_ids(&self) -> impl Iterator<Item = ShapeId> + use<> {
+        (0..self.shapes.len() as u32).map(ShapeId)
+    }
+
+    pub fn constraint_ids(&self) -> impl Iterator<Item = ConstraintId> + use<> {
+        (0..self.constraints.len() as u32).map(ConstraintId)
+    }
+
+    /// The shape that a constraint is on.
+    pub fn source(&self, constraint: ConstraintId) -> &Shape {
+        &self[self[constraint].shape]
+    }
+
+    pub fn path_of(&self, shape: ShapeId) -> Option<&Path> {
+        self[shape].path.map(|path| &self[path])
+    }
+
+    /// The shapes that a shape holds through `sh:property`.
+    pub fn properties(&self, shape: ShapeId) -> impl Iterator<Item = ShapeId> {
+        self[shape].constraints.iter().filter_map(|&constraint| match self[constraint].check {
+            Check::Property(property) => Some(property),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Shape {
+    pub node: Id,
+    pub path: Option<PathId>,
+    pub targets: Vec<Target>,
+    /// None on a deactivated shape.
+    pub constraints: Vec<ConstraintId>,
+    pub severity: Id,
+    pub messages: Vec<Id>,
+    /// The constraints that hold this shape.
+    pub users: Vec<ConstraintId>,
+    /// Set if the shape can reach itself. Shapes that reach each other have the same number.
+    pub cycle: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Target {
+    Node(Id),
+    Class(Id),
+    SubjectsOf(Id),
+    ObjectsOf(Id),
+    Query(QueryId),
+}
+
+pub struct Constraint {
+    pub shape: ShapeId,
+    pub check: Check,
+    /// What records call it. It does not depend on blank-node labels or on unrelated shapes.
+    pub key: u64,
+}
+
+pub enum Check {
+    Class(Id),
+    Datatype(Id),
+    NodeKind(NodeKind),
+    Count(Bound),
+    Range(Comparison, Id),
+    Length(Bound),
+    Pattern(Regex),
+    LanguageIn(Vec<String>),
+    UniqueLang,
+    Pair(Pair, Id),
+    Not(ShapeId),
+    And(Vec<ShapeId>),
+    Or(Vec<ShapeId>),
+    Xone(Vec<ShapeId>),
+    Node(ShapeId),
+    Property(ShapeId),
+    /// A value counts if it conforms to `shapes[0]` and to none of the others, its disjoint siblings.
+    Qualified {
+        shapes: Vec<ShapeId>,
+        bound: Bound,
+    },
+    /// The predicates allowed, sorted.
+    Closed(Vec<Id>),
+    HasValue(Id),
+    /// Sorted.
+    In(Vec<Id>),
+    /// Each solution is a failure.
+    Select(Validator),
+    /// Asked of each value.
+    Ask(Validator),
+    Expression {
+        expression: Expression,
+        node: Id,
+        messages: Vec<Id>,
+    },
+}
+
+impl Check {
+    /// The shapes that the check holds.
+    pub fn shapes(&self) -> &[ShapeId] {
+        match self {
+            Self::Not(shape) | Self::Node(shape) | Self::Property(shape) => std::slice::from_ref(shape),
+            Self::And(shapes) | Self::Or(shapes) | Self::Xone(shapes) | Self::Qualified { shapes, .. } => shapes,
+            _ => &[],
+        }
+    }
+
+    /// Whether each value passes or fails on its own, whatever the others are.
+    pub fn is_per_value(&self) -> bool {
+        !matches!(
+            self,
+            Self::Count(_)
+                | Self::UniqueLang
+                | Self::Pair(..)
+                | Self::Qualified { .. }
+                | Self::HasValue(_)
+                | Self::Select(_)
+        )
+    }
+
+    /// Whether it can read any part of the graph, so that only a record of its reads tells what it depends on.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self, Self::Select(_) | Self::Ask(_) | Self::Expression { .. })
+    }
+
+    /// Whether it does nothing but combine other shapes.
+    pub fn is_holder(&self) -> bool {
+        !self.shapes().is_empty() && !matches!(self, Self::Qualified { .. })
+    }
+
+    pub fn component(&self) -> Component {
+        Component::Shacl(match self {
+            Self::Class(_) => "Class",
+            Self::Datatype(_) => "Datatype",
+            Self::NodeKind(_) => "NodeKind",
+            Self::Count(Bound::Min(_)) => "MinCount",
+            Self::Count(Bound::Max(_)) => "MaxCount",
+            Self::Range(Comparison::Greater, _) => "MinExclusive",
+            Self::Range(Comparison::GreaterOrEqual, _) => "MinInclusive",
+            Self::Range(Comparison::Less, _) => "MaxExclusive",
+            Self::Range(Comparison::LessOrEqual, _) => "MaxInclusive",
+            Self::Length(Bound::Min(_)) => "MinLength",
+            Self::Length(Bound::Max(_)) => "MaxLength",
+            Self::Pattern(_) => "Pattern",
+            Self::LanguageIn(_) => "LanguageIn",
+            Self::UniqueLang => "UniqueLang",
+            Self::Pair(Pair::Equals, _) => "Equals",
+            Self::Pair(Pair::Disjoint, _) => "Disjoint",
+            Self::Pair(Pair::Ordered(Comparison::Less), _) => "LessThan",
+            Self::Pair(Pair::Ordered(_), _) => "LessThanOrEquals",
+            Self::Not(_) => "Not",
+            Self::And(_) => "And",
+            Self::Or(_) => "Or",
+            Self::Xone(_) => "Xone",
+            Self::Node(_) => "Node",
+            Self::Property(_) => "Property",
+            Self::Qualified { bound: Bound::Min(_), .. } => "QualifiedMinCount",
+            Self::Qualified { bound: Bound::Max(_), .. } => "QualifiedMaxCount",
+            Self::Closed(_) => "Closed",
+            Self::HasValue(_) => "HasValue",
+            Self::In(_) => "In",
+            Self::Expression { .. } => "Expression",
+            Self::Select(validator) | Self::Ask(validator) => return validator.component,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Component {
+    /// Its name without `sh:` and `ConstraintComponent`.
+    Shacl(&'static str),
+    Custom(Id),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Bound {
+    Min(u64),
+    Max(u64),
+}
+
+impl Bound {
+    pub fn allows(self, count: usize) -> bool {
+        match self {
+            Self::Min(least) => count as u64 >= least,
+            Self::Max(most) => count as u64 <= most,
+        }
+    }
+
+    pub fn number(self) -> u64 {
+        let (Self::Min(number) | Self::Max(number)) = self;
+        number
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Comparison {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Pair {
+    Equals,
+    Disjoint,
+    Ordered(Comparison),
+}
+
+#[derive(Clone, Copy)]
+pub struct NodeKind {
+    pub name: &'static str,
+    pub kinds: &'static [Kind],
+}
+
+pub struct Regex {
+    pub pattern: String,
+    pub flags: String,
+    pub compiled: regex::Regex,
+}
+
+/// A SPARQL constraint, or a custom component with its parameter values.
+pub struct Validator {
+    pub query: QueryId,
+    pub component: Component,
+    /// The `sh:sourceConstraint` of a SPARQL constraint.
+    pub node: Option<Id>,
+    pub messages: Vec<Id>,
+    pub severity: Option<Id>,
+}
+
+pub struct Query {
+    pub algebra: spargebra::Query,
+    /// Of the text and the constants, without regard to line endings or indentation.
+    pub hash: u64,
+    /// The variables that each run pre-binds, in order.
+    pub arguments: Vec<String>,
+    /// The variables that are pre-bound alike in every run.
+    pub constants: Vec<(String, Id)>,
+}
+
+/// The name under which queries find the shapes graph.
+pub const SHAPES_GRAPH: &str = "urn:misshape:shapes";
+
+/// A node expression of SHACL-AF.
+pub enum Expression {
+    This,
+    Constant(Id),
+    Path(PathId, Box<Self>),
+    Filter(ShapeId, Box<Self>),
+    Intersection(Vec<Self>),
+    Union(Vec<Self>),
+    Call(QueryId, Vec<Self>),
+}
+
+impl Expression {
+    /// Visits this expression and each one inside it.
+    pub fn each(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        match self {
+            Self::This | Self::Constant(_) => {}
+            Self::Path(_, inner) | Self::Filter(_, inner) => inner.each(visit),
+            Self::Intersection(parts) | Self::Union(parts) | Self::Call(_, parts) => {
+                parts.iter().for_each(|part| part.each(visit))
+            }
+        }
+    }
+
+    pub fn filter_shapes(&self) -> Vec<ShapeId> {
+        let mut shapes = Vec::new();
+        self.each(&mut |expression| {
+            if let Self::Filter(shape, _) = expression {
+                shapes.push(*shape);
+            }
+        });
+        shapes
+    }
+}
+
+pub struct Rule {
+    pub shape: ShapeId,
+    pub node: Id,
+    /// The shape's `sh:order`, then the rule's.
+    pub order: [f64; 2],
+    pub conditions: Vec<ShapeId>,
+    pub head: Head,
+}
+
+pub enum Head {
+    Triple([Expression; 3]),
+    Construct(QueryId),
+}

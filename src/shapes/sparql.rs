@@ -1,0 +1,269 @@
+//! The queries in a shapes graph: their prefixes, `$PATH`, and the rules of pre-binding.
+
+use super::{
+    Query, QueryId, SHAPES_GRAPH, ShapeId,
+    graph::{Fault, Graph, Parsed, ill, unsupported},
+    parse::Parser,
+    tokens::{self, Token},
+    walk::{self, Part},
+};
+use crate::{
+    rdf::{
+        Id, Prefixes, regex,
+        vocab::{OWL, XSD},
+        xsd,
+    },
+    support::{Set, hash},
+};
+use spargebra::{
+    SparqlParser,
+    algebra::{Expression, Function, GraphPattern},
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Validator,
+    Rule,
+    Target,
+    Function,
+}
+
+/// What a query is for, and what is pre-bound in it.
+pub struct Use {
+    pub role: Role,
+    pub shape: Option<ShapeId>,
+    pub arguments: Vec<String>,
+    pub constants: Vec<(String, Id)>,
+}
+
+/// The XSD types that can be called as casts, besides the integer types.
+const CASTS: &str = "string boolean decimal float double dateTime date time duration yearMonthDuration dayTimeDuration";
+
+impl Parser<'_> {
+    /// Parses the value of `sh:FORM` at `node`.
+    pub(super) fn query(&mut self, node: Id, form: &str, usage: Use) -> Parsed<QueryId> {
+        let text = self.graph.string(form, self.graph.required(node, form)?)?;
+        self.parse_query(node, form, &text, usage).map_err(|fault| fault.within(&format!("its sh:{form} query")))
+    }
+
+    fn parse_query(&mut self, node: Id, form: &str, text: &str, mut usage: Use) -> Parsed<QueryId> {
+        let terms = self.graph.terms;
+        let tokens = tokens::split(text);
+        tokens::check_size(text, &tokens).map_err(Fault::IllFormed)?;
+        check_keywords(text, &tokens, &usage)?;
+        let path = usage.shape.and_then(|shape| self.shapes.path_of(shape)).map(|path| path.operand(terms));
+        let ungrouped =
+            if usage.arguments.iter().any(|name| name == "this") { ungrouped_this(&tokens) } else { Set::default() };
+        let parsable = tokens::rewrite(text, &tokens, |position, token| match &path {
+            Some(path) if token.text == "$PATH" => path.clone().into(),
+            // Binding a pre-bound variable does nothing, and this way the parser accepts it.
+            _ if ungrouped.contains(&position) => "(1 AS ?this)".into(),
+            _ => token.parsable(),
+        });
+        let parser = self.sparql_parser(node, &tokens)?;
+        let algebra = parser.parse_query(&parsable).or_else(|error| ill(tokens::syntax_message(&error)))?;
+        check_form(&algebra, form)?;
+        if usage.role == Role::Validator {
+            check_subqueries(text, &tokens, &algebra)?;
+        }
+
+        let words = tokens.iter().map(|token| hash::text(token.text));
+        let values =
+            usage.constants.iter().map(|&(_, value)| if terms.is_blank(value) { 0 } else { terms.hash(value) });
+        let hash = hash::words(&words.chain(values).collect::<Vec<_>>());
+        usage.constants.push(("shapesGraph".into(), terms.intern_iri(SHAPES_GRAPH)));
+        usage.constants.extend(usage.shape.map(|shape| ("currentShape".into(), self.shapes[shape].node)));
+        let id = QueryId(self.shapes.queries.len() as u32);
+        self.shapes.queries.push(Query {
+            algebra: algebra.clone(),
+            hash,
+            arguments: usage.arguments,
+            constants: usage.constants,
+        });
+        if usage.role == Role::Function {
+            // Known before its calls are looked at, since it may call itself.
+            self.shapes.functions.insert(node, id);
+        }
+        self.check_calls(&algebra)?;
+        Ok(id)
+    }
+
+    fn check_calls(&mut self, query: &spargebra::Query) -> Parsed<()> {
+        for part in Part::Pattern(walk::pattern_of(query)).all() {
+            let Part::Expression(Expression::FunctionCall(function, arguments)) = part else { continue };
+            match function {
+                Function::Now => self.shapes.uses_now = true,
+                Function::Regex => check_regex(arguments.get(1), arguments.get(2))?,
+                Function::Replace => check_regex(arguments.get(1), arguments.get(3))?,
+                Function::Custom(iri) => {
+                    let is_cast =
+                        |name| CASTS.split(' ').any(|cast| cast == name) || xsd::integer_range(name).is_some();
+                    if !iri.as_str().strip_prefix(XSD).is_some_and(is_cast) {
+                        self.function(self.graph.terms.intern_iri(iri.as_str()))?;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A parser that knows the prefixes that the query uses: from `sh:prefixes`, or else from the files' `@prefix`.
+    fn sparql_parser(&mut self, node: Id, tokens: &[Token]) -> Parsed<SparqlParser> {
+        let own: Set<&str> =
+            tokens.windows(2).filter(|pair| pair[0].is("PREFIX")).filter_map(|pair| pair[1].prefix()).collect();
+        let used: BTreeSet<&str> =
+            tokens.iter().filter_map(Token::prefix).filter(|prefix| !own.contains(prefix)).collect();
+        let declared = if used.is_empty() { BTreeMap::new() } else { declarations(self.graph, node)? };
+        let mut parser = SparqlParser::new();
+        for prefix in used {
+            let namespaces = declared.get(prefix).cloned().unwrap_or_else(|| {
+                let in_files = self.settings.declared_prefixes.iter().filter(|known| known.0 == prefix);
+                let mut namespaces: BTreeSet<String> = in_files.map(|known| known.1.clone()).collect();
+                if namespaces.is_empty() {
+                    namespaces.extend(
+                        Prefixes::default()
+                            .with_defaults()
+                            .iter()
+                            .filter(|known| known.0 == prefix)
+                            .map(|known| known.1.to_owned()),
+                    );
+                }
+                self.shapes
+                    .borrowed_prefixes
+                    .extend(namespaces.iter().map(|namespace| (prefix.to_owned(), namespace.clone())));
+                namespaces
+            });
+            parser = match &Vec::from_iter(namespaces)[..] {
+                [] => return ill(format!("the prefix {prefix}: is not declared")),
+                [namespace] => parser
+                    .with_prefix(prefix, namespace)
+                    .or_else(|error| ill(format!("the prefix {prefix}: is wrong: {error}")))?,
+                [a, b, ..] => {
+                    return ill(format!(
+                        "the prefix {prefix}: is declared as both <{a}> and <{b}>; add a PREFIX line to the query"
+                    ));
+                }
+            };
+        }
+        Ok(parser)
+    }
+}
+
+/// `sh:prefixes/owl:imports*/sh:declare`.
+fn declarations(graph: &Graph, node: Id) -> Parsed<BTreeMap<String, BTreeSet<String>>> {
+    let imports = graph.terms.intern_iri(&[OWL, "imports"].concat());
+    let mut declared: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for holder in Graph::closure(graph.all(node, "prefixes"), |holder| graph.index.objects(holder, imports)) {
+        for declaration in graph.all(holder, "declare") {
+            let part = |name| {
+                graph
+                    .required(declaration, name)
+                    .map(|value| graph.terms.string(value).unwrap_or_default().into_owned())
+            };
+            declared.entry(part("prefix")?).or_default().insert(part("namespace")?);
+        }
+    }
+    Ok(declared)
+}
+
+fn check_keywords(text: &str, tokens: &[Token], usage: &Use) -> Parsed<()> {
+    let is_pre_bound = |name: &str| {
+        matches!(name, "shapesGraph" | "currentShape")
+            || usage
+                .arguments
+                .iter()
+                .chain(usage.constants.iter().map(|constant| &constant.0))
+                .any(|known| known == name)
+    };
+    for (position, token) in tokens.iter().enumerate() {
+        if token.is("SERVICE") || token.is("FROM") {
+            return unsupported(format!("{} at {}", token.text.to_uppercase(), token.place(text)));
+        }
+        if usage.role == Role::Validator && (token.is("MINUS") || token.is("VALUES")) {
+            return ill(format!(
+                "at {}: SHACL forbids {} where variables are pre-bound",
+                token.place(text),
+                token.text.to_uppercase()
+            ));
+        }
+        if let Some(name) =
+            tokens.get(position + 1).and_then(Token::variable).filter(|name| token.is("AS") && is_pre_bound(name))
+        {
+            return ill(format!("at {}: ${name} is pre-bound, so AS cannot bind it", token.place(text)));
+        }
+    }
+    Ok(())
+}
+
+fn check_form(query: &spargebra::Query, form: &str) -> Parsed<()> {
+    use spargebra::Query::{Ask, Construct, Select};
+    match (query, form) {
+        (Select { .. }, "select") | (Ask { .. }, "ask") | (Construct { .. }, "construct") => Ok(()),
+        _ => ill(format!("it is not a {} query", form.to_uppercase())),
+    }
+}
+
+fn check_regex(pattern: Option<&Expression>, flags: Option<&Expression>) -> Parsed<()> {
+    let constant = |expression: Option<&'_ Expression>| match expression {
+        Some(Expression::Literal(literal)) => Some(literal.value().to_owned()),
+        _ => None,
+    };
+    match constant(pattern).map(|pattern| (regex::compile(&pattern, &constant(flags).unwrap_or_default()), pattern)) {
+        Some((Err(regex::Fault::Unsupported(what)), _)) => unsupported(format!("{what} in a regular expression")),
+        Some((Err(regex::Fault::Invalid(why)), pattern)) => ill(format!(
+            "the regular expression \"{}\" is refused: {why}",
+            crate::support::text::shortened(&pattern, 80)
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn check_subqueries(text: &str, tokens: &[Token], query: &spargebra::Query) -> Parsed<()> {
+    let projections = Part::Pattern(walk::pattern_of(query)).all().filter_map(|part| match part {
+        Part::Pattern(GraphPattern::Project { variables, .. }) => Some(variables),
+        _ => None,
+    });
+    // The parser wraps the whole query in a projection of its own, whatever its form.
+    if projections.skip(1).all(|variables| variables.iter().any(|variable| variable.as_str() == "this")) {
+        return Ok(());
+    }
+    let names_this = |at: usize| {
+        tokens[at..].iter().take_while(|token| !token.is("{")).any(|token| token.variable() == Some("this"))
+    };
+    let culprit = (1..tokens.len()).find(|&at| tokens[at].is("SELECT") && tokens[at - 1].is("{") && !names_this(at));
+    let place = culprit.map_or(String::new(), |at| format!("at {}: ", tokens[at].place(text)));
+    ill(format!("{place}a subquery must return $this, since it is pre-bound"))
+}
+
+/// The positions where `$this` is selected beside aggregates without being grouped. Being pre-bound, it
+/// has one value, so real shapes do this; SPARQL's grammar does not know that.
+fn ungrouped_this(tokens: &[Token]) -> Set<usize> {
+    const AGGREGATING: [&str; 8] = ["GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT"];
+    let mut found = Set::default();
+    for start in (0..tokens.len()).filter(|&at| tokens[at].is("SELECT")) {
+        let (mut braces, mut parentheses, mut clause) = (0, 0, "SELECT");
+        let (mut selected, mut aggregates, mut is_grouped) = (None, false, false);
+        for (position, token) in tokens.iter().enumerate().skip(start) {
+            match token.text {
+                "}" if braces == 0 => break,
+                "{" => braces += 1,
+                "}" => braces -= 1,
+                _ if braces > 0 => {}
+                "(" => parentheses += 1,
+                ")" => parentheses -= 1,
+                _ if token.variable() == Some("this") && parentheses == 0 => match clause {
+                    "SELECT" => selected = Some(position),
+                    _ => is_grouped |= clause == "GROUP",
+                },
+                _ => {
+                    aggregates |= AGGREGATING.iter().any(|word| token.is(word));
+                    clause = ["GROUP", "HAVING", "ORDER"].into_iter().find(|word| token.is(word)).unwrap_or(clause);
+                }
+            }
+        }
+        found.extend(selected.filter(|_| aggregates && !is_grouped));
+    }
+    found
+}

@@ -1,0 +1,55 @@
+//! Limits of size and nesting. `docs/limits.md` states them for users.
+
+/// Bytes in one term.
+pub const TERM_BYTES: usize = 16 << 20;
+/// Bytes in one line of RDF or of records. A record may hold a long literal several times.
+pub const LINE_BYTES: usize = 256 << 20;
+/// Bytes in a file that is read whole: JSON-LD, RDF/XML, a context, weights.
+pub const DOCUMENT_BYTES: usize = 1 << 30;
+/// Nesting of JSON-LD and RDF/XML.
+pub const DOCUMENT_DEPTH: usize = 500;
+/// Shapes inside shapes, a recursive group counting once.
+pub const SHAPE_DEPTH: usize = 500;
+/// Nesting of paths, node expressions and regex groups.
+pub const EXPRESSION_DEPTH: usize = 100;
+/// Parts of one path or node expression, shared parts counted each time.
+pub const EXPRESSION_PARTS: usize = 10_000;
+/// Brackets inside brackets in a query or update.
+pub const QUERY_DEPTH: usize = 64;
+/// Tokens in a query, or in the `WHERE` clauses of one update operation.
+pub const QUERY_TOKENS: usize = 20_000;
+/// SPARQL functions that call functions.
+pub const CALL_DEPTH: usize = 64;
+/// Bytes in a regular expression.
+pub const REGEX_BYTES: usize = 100_000;
+/// Bytes in a compiled regular expression.
+pub const REGEX_COMPILED_BYTES: usize = 64 << 20;
+/// Steps of one query or update, so that a cross product ends.
+pub const QUERY_STEPS: u64 = 200_000_000;
+/// Solutions that one query holds at a time.
+pub const QUERY_ROWS: usize = 10_000_000;
+/// Bytes of text that one query makes.
+pub const QUERY_TEXT_BYTES: usize = 512 << 20;
+/// Steps allowed to an answer, besides [`ANSWER_STEPS_PER_QUAD`] for each quad of its case.
+pub const ANSWER_STEPS: u64 = 2_000_000;
+pub const ANSWER_STEPS_PER_QUAD: u64 = 50;
+/// Derivations, repeats included, for each triple that `--max-inferred` allows.
+pub const DERIVATIONS_PER_INFERRED: u64 = 20;
+/// Repeats of one result in a W3C report, in all.
+pub const REPEATED_RESULTS: usize = 1_000_000;
+/// Steps spent telling symmetric blank nodes apart.
+pub const LABEL_STEPS: u64 = 100_000_000;
+/// Injections in a case.
+pub const K: u32 = 10_000;
+/// Cases for each k.
+pub const CASES: u32 = 1_000_000;
+/// Ids in one case's sample.
+pub const SAMPLE: u32 = 1_000_000;
+/// Ids in the samples of all cases together.
+pub const SAMPLED_IDS: u64 = 100_000_000;
+/// Threads.
+pub const JOBS: usize = 1024;
+/// Values that one injection adds to pass a count.
+pub const ADDED_VALUES: u64 = 1_000;
+/// Characters in a string that is built to pass a length.
+pub const BUILT_CHARACTERS: u64 = 100_000;

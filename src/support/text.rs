@@ -1,0 +1,68 @@
+//! Small helpers for text that people read.
+
+use std::{borrow::Cow, fmt::Write};
+
+/// Escapes what a terminal would obey or hide.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}')
+    };
+    if !text.contains(unsafe_char) {
+        return text.into();
+    }
+    let mut safe = String::new();
+    for c in text.chars() {
+        match c {
+            '\n' => safe.push_str("\\n"),
+            '\t' => safe.push_str("\\t"),
+            c if unsafe_char(c) => drop(write!(safe, "\\u{:04X}", u32::from(c))),
+            c => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
+/// At most `most` characters, with an ellipsis where some were cut.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some(_) => (text.chars().take(most.saturating_sub(1)).collect::<String>() + "…").into(),
+        None => text.into(),
+    }
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The line and column, from 1, of a byte offset.
+pub fn position(text: &[u8], offset: usize) -> (usize, usize) {
+    use bstr::ByteSlice;
+    let before = &text[..offset.min(text.len())];
+    let line_start = before.rfind_byte(b'\n').map_or(0, |end| end + 1);
+    (before.find_iter("\n").count() + 1, before[line_start..].chars().count() + 1)
+}
+
+/// Percent-encodes all but the unreserved characters of RFC 3986.
+pub fn percent_encoded(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+            encoded.push(byte.into());
+        } else {
+            let _ = write!(encoded, "%{byte:02X}");
+        }
+    }
+    encoded
+}
+
+pub fn percent_decoded(text: &str) -> Option<String> {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        bytes.push(u8::from_str_radix(part.get(..2)?, 16).ok()?);
+        bytes.extend(part[2..].bytes());
+    }
+    String::from_utf8(bytes).ok()
+}
