@@ -3,4 +3,5 @@ mod query;
 mod rdf;
 mod record;
 mod shapes;
+mod suite;
 mod support;

@@ -1,0 +1,3 @@
+//! Suite folders and repair formats.
+
+pub mod patch;
