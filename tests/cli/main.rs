@@ -1,0 +1,3 @@
+//! Tests through the real binary that need nothing but this repository. A module for each command or theme.
+
+mod common;

@@ -1,0 +1,28 @@
+//! Where the corpus and its scripts are.
+#![allow(dead_code)]
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+/// The folder named by `CORPUS`.
+pub fn root() -> PathBuf {
+    let named = env::var_os("CORPUS").unwrap_or_else(|| "../shared/corpus".into());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(named);
+    assert!(root.join("worlds.json").is_file(), "no corpus at {}; set CORPUS", root.display());
+    root.canonicalize().unwrap()
+}
+
+/// The path of `audit`, `peer`, `python` or `world`.
+pub fn script(name: &str) -> String {
+    root().with_file_name("bin").join(name).display().to_string()
+}
+
+/// The input flags of a world, for a shell line.
+pub fn world(name: &str) -> String {
+    let output = Command::new(script("world")).arg(name).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().replace('\n', " ")
+}

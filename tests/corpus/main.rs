@@ -1,0 +1,5 @@
+//! Tests that need the corpus named by `CORPUS`, or the outside validators beside it: `make test-corpus`.
+
+#[path = "../cli/common.rs"]
+mod common;
+mod corpus;

@@ -1,0 +1,4 @@
+//! Tests with other programs (jq, rapper, serdi, gzip, GNU parallel), which must be installed: `make test-tools`.
+
+#[path = "../cli/common.rs"]
+mod common;
