@@ -3,13 +3,17 @@
 use super::{Evaluator, Frame, Library, Place, Slots, lower::Lowering};
 use crate::{
     rdf::{Delta, Flow, GO, Id, Prefixes, Quad, Store, Terms, Triple, View, load::blank_label, read},
-    shapes::{tokens, walk::Part},
+    shapes::{
+        tokens::{self, Token},
+        walk::Part,
+    },
     support::{
         Map,
         error::{Error, Result},
-        hash,
+        hash, text,
     },
 };
+use oxiri::Iri;
 use oxrdf::Term;
 use spargebra::{
     GraphUpdateOperation as Operation, SparqlParser,
@@ -18,37 +22,47 @@ use spargebra::{
 };
 use std::collections::BTreeMap;
 
-pub struct Update(spargebra::Update);
+pub struct Update {
+    /// Each with the base IRI that holds where it stands.
+    operations: Vec<(Operation, Option<Iri<String>>)>,
+    now: Option<Id>,
+}
 
 impl Update {
     pub fn parse(text: &str, prefixes: &Prefixes) -> Result<Self> {
         let tokens = tokens::split(text);
-        tokens::check_size(text, &tokens).map_err(Error::limit)?;
+        tokens::check_size(text, &tokens).map_err(|why| Error::limit(format!("the update is refused: {why}")))?;
+        let text = tokens::rewrite(text, &tokens, |_, token| token.parsable());
         let known = prefixes
             .iter()
             .try_fold(SparqlParser::new(), |parser, (prefix, namespace)| parser.with_prefix(prefix, namespace));
-        let parser = known.map_err(|error| Error::input(error.to_string()))?;
-        let parsed = parser.parse_update(&tokens::rewrite(text, &tokens, |_, token| token.parsable()));
-        let update =
-            parsed.map_err(|error| Error::input(format!("not a SPARQL update: {}", tokens::syntax_message(&error))))?;
-        for operation in &update.operations {
-            let calls_out = |part| matches!(part, Part::Pattern(GraphPattern::Service { .. }));
-            match operation {
-                Operation::Load { .. } => return Err(Error::input("LOAD is refused: nothing is fetched")),
-                Operation::DeleteInsert { pattern, .. } if Part::Pattern(pattern).all().any(calls_out) => {
-                    return Err(Error::input("SERVICE is refused: nothing is fetched"));
-                }
-                _ => {}
-            }
+        let mut parser = known.map_err(|error| Error::input(error.to_string()))?;
+        let (mut operations, mut start) = (Vec::new(), 0);
+        // SPARQL allows a prologue after each semicolon, and spargebra only at the start.
+        let tokens = tokens::split(&text);
+        let mut parts = tokens.chunk_by(|a, b| !(a.is(";") && (b.is("PREFIX") || b.is("BASE")))).peekable();
+        while let Some(part) = parts.next() {
+            let end = parts.peek().map_or(text.len(), |next| next[0].offset);
+            let update = parse_part(&parser, &text[..end], start)?;
+            parser = with_prologue(parser, part, update.base_iri.as_ref())?;
+            operations.extend(update.operations.into_iter().map(|operation| (operation, update.base_iri.clone())));
+            start = end;
         }
-        Ok(Self(update))
+        operations.iter().try_for_each(|(operation, _)| refuse_fetching(operation))?;
+        Ok(Self { operations, now: None })
+    }
+
+    /// Gives `NOW()` a value.
+    pub fn at_time(self, now: Id) -> Self {
+        Self { now: Some(now), ..self }
     }
 
     /// `quads` and the result are sorted, with no repeats.
     pub fn apply(&self, terms: &Terms, mut quads: Vec<Quad>, steps: u64) -> Result<Vec<Quad>> {
-        let mut work = Work { terms, steps, base: self.0.base_iri.clone(), new_nodes: Map::default() };
-        for (salt, operation) in (0..).zip(&self.0.operations) {
+        let mut work = Work { terms, steps, base: None, now: self.now, new_nodes: Map::default() };
+        for (salt, (operation, base)) in (0..).zip(&self.operations) {
             work.spend(quads.len() as u64 / 16)?;
+            work.base.clone_from(base);
             quads = work.edits(operation, &quads, salt)?.applied_to(&quads);
         }
         Ok(quads)
@@ -64,7 +78,7 @@ impl Update {
         steps: u64,
         visit: &mut dyn FnMut(Vec<Id>) -> Flow,
     ) -> Result<()> {
-        let [Operation::DeleteInsert { pattern, .. }] = &self.0.operations[..] else { return Ok(()) };
+        let [(Operation::DeleteInsert { pattern, .. }, _)] = &self.operations[..] else { return Ok(()) };
         let mut lowering = Lowering::new(terms, None, 0);
         let root = lowering.root(pattern, &Slots::new());
         let plan = lowering.finish(root);
@@ -74,6 +88,44 @@ impl Update {
             visit(slots.iter().map(|&slot| frame.row[slot].get()).collect())
         });
         evaluator.finish()
+    }
+}
+
+/// Parses `text` from `start` on.
+fn parse_part(parser: &SparqlParser, text: &str, start: usize) -> Result<spargebra::Update> {
+    parser.clone().parse_update(&text[start..]).map_err(|error| {
+        // Once more behind white space, so that the position is one in the whole text.
+        let (line, column) = text::position(text.as_bytes(), start);
+        let padded = "\n".repeat(line - 1) + &" ".repeat(column - 1) + &text[start..];
+        let error = parser.clone().parse_update(&padded).err().unwrap_or(error);
+        Error::input(format!("not a SPARQL update: {}", tokens::syntax_message(&error)))
+    })
+}
+
+/// A parser that knows what `part`, which has been parsed, declares.
+fn with_prologue(mut parser: SparqlParser, part: &[Token], base: Option<&Iri<String>>) -> Result<SparqlParser> {
+    let wrong = |error: oxiri::IriParseError| Error::input(format!("not a SPARQL update: {error}"));
+    if let Some(base) = base {
+        parser = parser.with_base_iri(base.as_str()).map_err(wrong)?;
+    }
+    for declaration in part.windows(3).filter(|tokens| tokens[0].is("PREFIX")) {
+        let written = declaration[2].text.trim_matches(['<', '>']);
+        let namespace = base.map_or_else(|| Iri::parse(written.to_owned()), |base| base.resolve(written));
+        if let (Some(prefix), Ok(namespace)) = (declaration[1].prefix(), namespace) {
+            parser = parser.with_prefix(prefix, namespace.into_inner()).map_err(wrong)?;
+        }
+    }
+    Ok(parser)
+}
+
+fn refuse_fetching(operation: &Operation) -> Result<()> {
+    let calls_out = |part| matches!(part, Part::Pattern(GraphPattern::Service { .. }));
+    match operation {
+        Operation::Load { .. } => Err(Error::input("LOAD is refused: nothing is fetched")),
+        Operation::DeleteInsert { pattern, .. } if Part::Pattern(pattern).all().any(calls_out) => {
+            Err(Error::input("SERVICE is refused: nothing is fetched"))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -107,7 +159,8 @@ impl Graphs {
 struct Work<'a> {
     terms: &'a Terms<'a>,
     steps: u64,
-    base: Option<oxiri::Iri<String>>,
+    base: Option<Iri<String>>,
+    now: Option<Id>,
     /// The parser names `[]` at random, so new blank nodes are numbered as they come.
     new_nodes: Map<Id, Id>,
 }
@@ -176,7 +229,8 @@ impl Work<'_> {
                     graph_name: q.graph_name.clone(),
                 });
                 self.spend(quads.len() as u64 / 4)?;
-                let graphs = Graphs::new(self.terms, quads, using.as_ref());
+                let mut graphs = Graphs::new(self.terms, quads, using.as_ref());
+                graphs.library.now = self.now;
                 edits = self.fill(&Delta { delete: delete.collect(), add: insert.clone() }, pattern, &graphs, salt)?;
             }
             Operation::Create { .. } | Operation::Load { .. } => {}

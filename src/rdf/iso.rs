@@ -116,12 +116,17 @@ impl<'a> Alignment<'a> {
 
     /// The quads renamed and sorted. A node with no partner gets a label that no graph has.
     pub fn finish(self) -> Vec<Quad> {
+        self.rename(self.from)
+    }
+
+    /// Like [`Alignment::finish`], for other quads with the same blank nodes.
+    pub fn rename(&self, quads: &[Quad]) -> Vec<Quad> {
         let rename = |id: Id| match self.renamed.get(&id) {
             Some(&partner) => partner,
             None if self.terms.is_blank(id) => self.terms.intern(&format!("_:x{:016x}", self.terms.hash(id))),
             None => id,
         };
-        let mut quads: Vec<Quad> = self.from.iter().map(|quad| quad.map(rename)).collect();
+        let mut quads: Vec<Quad> = quads.iter().map(|quad| quad.map(rename)).collect();
         quads.sort_unstable();
         quads
     }

@@ -117,31 +117,57 @@ pub fn rewrite<'t>(
 /// Refuses what would take the parser, which recurses and backtracks, too deep or too long.
 /// The blocks of `INSERT DATA` and `DELETE DATA` are flat, and may be of any length.
 pub fn check_size(query: &str, tokens: &[Token]) -> Result<(), String> {
-    let (mut depth, mut count, mut is_data) = (0usize, 0, false);
-    for token in tokens {
+    // For each open bracket, how many times the parser may read what is inside it.
+    let mut readings: Vec<u64> = Vec::new();
+    let (mut count, mut reread, mut is_data) = (0, 0u64, false);
+    for (position, token) in tokens.iter().enumerate() {
+        let outer = readings.last().copied().unwrap_or(1);
         match token.text {
-            "{" | "(" | "[" => depth += 1,
-            "}" | ")" | "]" => depth = depth.saturating_sub(1),
-            ";" if depth == 0 => (count, is_data) = (0, false),
-            _ => is_data |= depth == 0 && token.is("DATA"),
+            "{" | "(" | "[" => readings.push(outer.saturating_mul(attempts(&tokens[..position], &tokens[position..]))),
+            "}" | ")" | "]" => drop(readings.pop()),
+            ";" if readings.is_empty() => (count, is_data) = (0, false),
+            _ => is_data |= readings.is_empty() && token.is("DATA"),
         }
         count += usize::from(!is_data || matches!(token.text, "<" | "!"));
-        if depth > limits::QUERY_DEPTH {
-            return Err(format!(
-                "at {} it is nested deeper than the limit of {}",
-                token.place(query),
-                limits::QUERY_DEPTH
-            ));
-        }
-        if count > limits::QUERY_TOKENS {
-            return Err(format!(
-                "at {} it is longer than the limit of {} tokens",
-                token.place(query),
-                limits::QUERY_TOKENS
-            ));
-        }
+        // What looks like an IRI may be an expression with no spaces, as in `?a<f(f(?b))&&?c>1`.
+        let hidden = if token.text.starts_with('<') { bracket_depth(token.text) } else { 0 };
+        let again = outer.saturating_mul(4u64.saturating_pow(hidden)) - 1;
+        reread = reread.saturating_add(again.saturating_mul(1 + token.text.len() as u64 / 32));
+        let fault = if readings.len() > limits::QUERY_DEPTH {
+            format!("is nested deeper than the limit of {}", limits::QUERY_DEPTH)
+        } else if count > limits::QUERY_TOKENS {
+            format!("is longer than the limit of {} tokens", limits::QUERY_TOKENS)
+        } else if reread > limits::QUERY_REREAD_TOKENS {
+            "nests negations or function calls too deeply to be parsed within the limit".to_owned()
+        } else {
+            continue;
+        };
+        return Err(format!("at {} it {fault}", token.place(query)));
     }
     Ok(())
+}
+
+/// How many of spargebra's grammar rules may each read the bracket that starts `rest`. They multiply with nesting.
+fn attempts(before: &[Token], rest: &[Token]) -> u64 {
+    let is_overloaded = before.last().is_some_and(|name| {
+        let is_custom = name.prefix().is_some() || name.kind == Kind::Quoted;
+        let is_named = |known: &&str| name.text.to_ascii_uppercase().ends_with(known);
+        rest[0].is("(") && (is_custom || ["REGEX", "SUBSTR", "REPLACE", "GROUP_CONCAT"].iter().any(is_named))
+    });
+    // `NOT EXISTS` is the longest name that can stand between the two.
+    let mark = before.iter().rev().take(3).find(|token| token.kind == Kind::Mark);
+    let is_negated = mark.is_some_and(|mark| mark.is("!"));
+    let is_annotation = rest.get(1).is_some_and(|next| next.is("|"));
+    (1 + u64::from(is_overloaded || is_annotation)) * (1 + u64::from(is_negated))
+}
+
+fn bracket_depth(text: &str) -> u32 {
+    let (mut depth, mut deepest) = (0u32, 0);
+    for byte in text.bytes() {
+        depth = (depth + u32::from(byte == b'(')).saturating_sub(u32::from(byte == b')'));
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// spargebra's message, which may list every character of a class, cut to the place and what was expected.

@@ -18,6 +18,8 @@ pub const EXPRESSION_PARTS: usize = 10_000;
 pub const QUERY_DEPTH: usize = 64;
 /// Tokens in a query, or in the `WHERE` clauses of one update operation.
 pub const QUERY_TOKENS: usize = 20_000;
+/// Tokens that the parser may read again as it backtracks. Each nested `!`, `REGEX` or `REPLACE` doubles them.
+pub const QUERY_REREAD_TOKENS: u64 = 2_000_000;
 /// SPARQL functions that call functions.
 pub const CALL_DEPTH: usize = 64;
 /// Bytes in a regular expression.
