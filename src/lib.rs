@@ -1,7 +1,10 @@
 #![allow(dead_code, missing_docs, unused_imports)]
+pub mod cli;
+mod pipeline;
 mod query;
 mod rdf;
 mod record;
+mod select;
 mod shapes;
 mod suite;
 mod support;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `misshape` command.
+
+fn main() -> std::process::ExitCode {
+    misshape::cli::main()
+}

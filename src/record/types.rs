@@ -11,6 +11,13 @@ pub const FORMAT: u32 = 1;
 /// Fields that we don't know, kept so that other tools can annotate.
 pub type Extra = BTreeMap<String, serde_json::Value>;
 
+/// A record's unknown fields. `type` is not one: the writer supplies it.
+pub fn untyped<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Extra, D::Error> {
+    let mut extra = Extra::deserialize(deserializer)?;
+    extra.remove("type");
+    Ok(extra)
+}
+
 /// A 64-bit id, written as 16 hex digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Key(pub u64);
@@ -191,7 +198,7 @@ pub struct Header {
     /// `i/n`, if the stream is one share of a set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<String>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
 }
 
@@ -253,7 +260,7 @@ pub struct Injection {
     pub failures: Option<Vec<Failure>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side_effects: Option<u64>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
 }
 
@@ -302,7 +309,7 @@ pub struct Case {
     /// In a suite: whether the case has a `repair.ru`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sparql_repair: Option<bool>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
 }
 
@@ -350,6 +357,6 @@ pub struct End {
     pub uncovered: Option<Vec<Uncovered>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
 }

@@ -1,0 +1,97 @@
+//! The flags of every command that needs a graph.
+
+use super::io;
+use crate::{
+    pipeline::open::Graphs,
+    rdf::read::Format,
+    record::{GraphMode, OnUnsupported},
+    support::error::Result,
+};
+use std::path::PathBuf;
+
+// Flatten this into a command's `Args`, last: its heading holds for the flags after it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Graphs")]
+pub struct Inputs {
+    /// The reference graph, or - for stdin; repeat it to merge files
+    #[arg(short, long, value_name = "PATH")]
+    data: Vec<PathBuf>,
+    /// Shapes, or a folder of them; repeat it to merge files
+    #[arg(short, long, value_name = "PATH")]
+    shapes: Vec<PathBuf>,
+    /// Background that validation sees; never edited, and never a source of focus nodes
+    #[arg(long, value_name = "PATH")]
+    ontology: Vec<PathBuf>,
+    /// What constraints and rules see [default: union]
+    #[arg(long, value_name = "MODE")]
+    graph_mode: Option<GraphMode>,
+    /// Run SHACL-AF rules in every check (the default)
+    #[arg(long, overrides_with = "no_infer")]
+    infer: bool,
+    /// Run no rules
+    #[arg(long)]
+    no_infer: bool,
+    /// Stop rules that still infer after this many rounds [default: 1000]
+    #[arg(long, value_name = "N")]
+    max_rounds: Option<u32>,
+    /// Stop rules that infer more triples than this [default: a million, or 20 times the data if that is more]
+    #[arg(long, value_name = "N")]
+    max_inferred: Option<u64>,
+    /// The syntax of stdin, and of files whose extension does not tell [default: nquads]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The base of relative IRIs [default: file:/// and the file's name]
+    #[arg(long, value_name = "IRI")]
+    base: Option<String>,
+    /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
+    #[arg(long, value_name = "IRI=FILE", value_parser = context)]
+    context: Vec<(String, PathBuf)>,
+    /// What to do with a constraint or rule that cannot be evaluated [default: error]
+    #[arg(long, value_name = "ACTION")]
+    on_unsupported: Option<OnUnsupported>,
+    /// The value of NOW(), such as 2030-01-31T00:00:00Z [default: today at 00:00 UTC]
+    #[arg(long, value_name = "DATETIME")]
+    now: Option<String>,
+    /// Keep the data's blank-node labels, in place of canonical ones
+    #[arg(long)]
+    keep_labels: bool,
+    /// Refuse a reference that has failures of its own
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Inputs {
+    /// For a command that reads RDF: the data is stdin unless a flag names it.
+    pub fn first(self) -> Result<Graphs> {
+        let mut graphs = self.later()?;
+        if graphs.data.is_empty() {
+            graphs.data.push(io::stdin("RDF, through a pipe or in a file named by --data")?);
+        }
+        Ok(graphs)
+    }
+
+    /// For a command that reads records: what is given here overrides their header.
+    pub fn later(self) -> Result<Graphs> {
+        Ok(Graphs {
+            data: io::sources(self.data)?,
+            shapes: io::sources(self.shapes)?,
+            ontology: io::sources(self.ontology)?,
+            graph_mode: self.graph_mode,
+            infer: (self.infer || self.no_infer).then_some(self.infer),
+            max_rounds: self.max_rounds,
+            max_inferred: self.max_inferred,
+            format: self.format,
+            base: self.base,
+            contexts: self.context.into_iter().collect(),
+            on_unsupported: self.on_unsupported,
+            now: self.now,
+            keep_labels: self.keep_labels,
+            strict: self.strict,
+        })
+    }
+}
+
+fn context(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (iri, file) = text.rsplit_once('=').ok_or("expected IRI=FILE")?;
+    Ok((iri.strip_prefix('<').and_then(|iri| iri.strip_suffix('>')).unwrap_or(iri).to_owned(), file.into()))
+}

@@ -1,0 +1,74 @@
+//! Standard input and output.
+
+use super::console::erase_progress;
+use crate::support::{
+    error::{Error, Result},
+    input::Source,
+};
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    path::PathBuf,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Standard input, unless nothing is piped in. `expected` says what the command reads, and how else to give it.
+pub fn stdin(expected: &str) -> Result<Source> {
+    if io::stdin().is_terminal() {
+        return Err(Error::input(format!("stdin is a terminal; expected {expected}")));
+    }
+    source("-".into())
+}
+
+/// A file, or standard input for `-`.
+pub fn source(path: PathBuf) -> Result<Source> {
+    static TAKEN: AtomicBool = AtomicBool::new(false);
+    if path.as_os_str() != "-" {
+        Ok(Source::File(path))
+    } else if TAKEN.swap(true, Ordering::Relaxed) {
+        Err(Error::input("two inputs would both be read from stdin; name a file for one of them"))
+    } else {
+        Ok(Source::stream("stdin", io::stdin()))
+    }
+}
+
+pub fn sources(paths: Vec<PathBuf>) -> Result<Vec<Source>> {
+    paths.into_iter().map(source).collect()
+}
+
+/// Gives `work` a buffered stdout, and flushes it even if the work fails. A failed flush is an error.
+pub fn stdout<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, Stdout { is_terminal: io::stdout().is_terminal() });
+    let result = work(&mut out);
+    let flushed = out.flush();
+    let value = result?;
+    flushed?;
+    Ok(value)
+}
+
+/// Whether output may be coloured.
+pub fn colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+struct Stdout {
+    is_terminal: bool,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_terminal {
+            erase_progress();
+        }
+        io::stdout().write_all(bytes).map(|()| bytes.len()).map_err(named)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().map_err(named)
+    }
+}
+
+fn named(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("stdout: {error}"))
+}

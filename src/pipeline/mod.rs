@@ -1,0 +1,3 @@
+//! The stages, as functions from streams to streams.
+
+pub mod open;

@@ -1,0 +1,3 @@
+//! Choosing among records, with no graph at hand.
+
+pub use crate::record::Shard;
