@@ -3,9 +3,11 @@
 //! A command is a file with `Args` and `run(args, &Console) -> Result<()>`, and a line in `commands!` below.
 
 mod console;
+mod filter;
 mod inputs;
 mod io;
 mod records;
+mod weight;
 
 use crate::support::{
     error::{ErrorKind, Result},
@@ -43,9 +45,9 @@ macro_rules! commands {
 commands! {
     // Expand => expand,
 
-    // Filter => filter,
+    Filter => filter,
 
-    // Weight => weight,
+    Weight => weight,
 
     // Probe => probe,
 

@@ -1,6 +1,6 @@
 //! A block of a stream, cut into lines that a worker thread can take.
 
-use super::{COMMENT, FORMAT, Header, Line, Shard, Type, line::Place, write::write};
+use super::{COMMENT, FORMAT, Header, Line, Quads, Shard, Type, line::Place, write::write};
 use crate::support::{
     error::{At, Error, Result},
     input::Block,
@@ -87,20 +87,23 @@ impl Batch {
         self.all_lines().filter(|line| !matches!(line.kind, Type::Header | Type::Quads | Type::End))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn headers(&self) -> &[Header] {
         &self.headers
     }
 
     /// Passes on its headers, each with `step` added to its recipe, and its `quads` records.
-    pub fn pass_preamble(&self, step: &serde_json::Value, out: &mut (impl Write + ?Sized)) -> Result<()> {
+    pub fn pass_preamble(&self, step: Option<&serde_json::Value>, out: &mut (impl Write + ?Sized)) -> Result<()> {
         for header in &self.headers {
             let mut header = header.clone();
-            header.recipe.push(step.clone());
+            header.recipe.extend(step.cloned());
             write(out, &header)?;
         }
         for line in self.all_lines().filter(|line| line.kind == Type::Quads) {
-            line.parse::<IgnoredAny>()?;
-            writeln!(out, "{}", line.text)?;
+            write(out, &line.parse::<Quads>()?)?;
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! One line of a stream, and what sort of record it is.
 
-use super::Shard;
+use super::{Record, Shard, write};
 use crate::support::error::{Error, Result};
 use serde::Deserialize;
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, io::Write};
 
 /// The `type` of a line.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -85,6 +85,16 @@ impl<'a> Line<'a> {
     /// Reads the record, or a struct of some of its fields.
     pub fn parse<T: Deserialize<'a>>(&self) -> Result<T> {
         serde_json::from_str(self.text).map_err(|error| json_error(&error, self.text, self.kind.name(), self.place))
+    }
+
+    /// Whether it starts as the lines that we write do.
+    pub fn is_ours(&self) -> bool {
+        self.text.starts_with(r#"{"type":""#)
+    }
+
+    /// Writes it on: as it is, or again in our form if another tool changed that.
+    pub fn pass<R: Record + Deserialize<'a>>(&self, out: &mut (impl Write + ?Sized)) -> Result<()> {
+        if self.is_ours() { Ok(writeln!(out, "{}", self.text)?) } else { write(out, &self.parse::<R>()?) }
     }
 
     /// The error for a record that a command has no use for.

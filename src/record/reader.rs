@@ -1,9 +1,10 @@
 //! Reading a stream of records whose lines may come in any order.
 
 use super::{Batch, Header, Quads, Role, Spool, Type, Upstream, batch::Origin, ledger::Ledger};
+use crate::rdf::Prefixes;
 use crate::support::{
     error::{Error, Result},
-    input::{Blocks, Source},
+    input::{Block, Blocks, Source},
 };
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -57,12 +58,19 @@ impl Reader {
         Self { rdf: true, ..Self::new(input) }
     }
 
-    /// The header, if the stream opens with it or it has come by now.
-    pub fn early_header(&mut self) -> Result<Option<&Header>> {
+    /// The N-Triples form of a name in a flag. Only a prefix that is not known yet makes it wait for a late header.
+    pub fn resolve(&mut self, typed: &str) -> Result<String> {
+        let resolve = |header: Option<&Header>| match header {
+            Some(header) => header.prefixes.resolve(typed),
+            None => Prefixes::default().resolve(typed),
+        };
         if !self.started {
             self.read_ahead()?;
         }
-        Ok(self.ledger.header.as_ref())
+        resolve(self.ledger.header.as_ref()).or_else(|error| match self.header()? {
+            None => Err(error.hint("this stream has no header to give prefixes, but --header can lend one")),
+            header => resolve(header),
+        })
     }
 
     /// The header, wherever it is. Lines before it are set aside, and handed out later.
@@ -140,7 +148,7 @@ impl Reader {
         if wanted.is_none() {
             return Err(Error::input("--header found no header record here").at(&origin.file));
         }
-        Batch::new(origin, crate::support::input::Block { bytes: kept.into_bytes(), line: 1 })
+        Batch::new(origin, Block { bytes: kept.into_bytes(), line: 1 })
     }
 
     fn read(&mut self) -> Result<Option<Batch>> {

@@ -1,0 +1,28 @@
+//! The `filter` stage.
+
+use super::pass;
+use crate::{
+    record::{Case, Counts, Injection, Input, Reader, Type},
+    select::{Filter, Matcher},
+    support::{
+        error::{At, Result},
+        run::Run,
+    },
+};
+use std::io::Write;
+
+/// Passes on the injections or cases that match.
+pub fn filter(input: Input, filter: &Filter, run: Run, out: &mut dyn Write) -> Result<()> {
+    let mut reader = Reader::new(input);
+    let matcher = Matcher::new(filter, &mut |typed| reader.resolve(typed))?;
+    let tally = pass::each_line(&mut reader, matcher.step()?, run, out, |line, out| match line.kind {
+        Type::Injection if matcher.keeps(&line.parse()?).at(line.place)? => line.pass::<Injection>(out).map(|()| true),
+        Type::Case if matcher.keeps_case(&line.parse()?) => line.pass::<Case>(out).map(|()| true),
+        Type::Injection | Type::Case => Ok(false),
+        _ => Err(line.unexpected("filter", "injections or cases")),
+    })?;
+    let upstream = reader.finish()?;
+    matcher.warn_unmatched(run);
+    let counts = Counts::from([("kept".into(), tally.kept), ("dropped".into(), tally.dropped)]);
+    upstream.pass_ends("filter", counts, out)
+}

@@ -1,0 +1,46 @@
+//! What `filter` and `weight` share: a stream passed on, a line at a time, with no graph.
+
+use crate::{
+    record::{Batch, Line},
+    support::{error::Result, run::Run},
+};
+use std::io::Write;
+
+/// More threads only wait for the one that reads, and hold more batches in memory.
+const MOST_JOBS: usize = 4;
+
+#[derive(Default)]
+pub struct Tally {
+    pub kept: u64,
+    pub dropped: u64,
+}
+
+pub fn lean(run: Run) -> Run {
+    Run { jobs: run.jobs.min(MOST_JOBS), ..run }
+}
+
+/// Passes on the headers, with `step` in their recipes, and the `quads` records.
+/// `work` writes what becomes of any other line, and says whether it was kept.
+pub fn each_line(
+    batches: impl Iterator<Item = Result<Batch>>,
+    step: Option<serde_json::Value>,
+    run: Run,
+    out: &mut dyn Write,
+    work: impl Fn(Line, &mut Vec<u8>) -> Result<bool> + Sync,
+) -> Result<Tally> {
+    let rewrite = |batch: Batch| {
+        let (mut bytes, mut tally) = (Vec::with_capacity(batch.bytes() * 9 / 8), Tally::default());
+        batch.pass_preamble(step.as_ref(), &mut bytes)?;
+        for line in batch.lines() {
+            *if work(line, &mut bytes)? { &mut tally.kept } else { &mut tally.dropped } += 1;
+        }
+        Ok((bytes, tally))
+    };
+    let mut total = Tally::default();
+    lean(run).ordered(batches, rewrite, |(bytes, tally)| {
+        total.kept += tally.kept;
+        total.dropped += tally.dropped;
+        Ok(out.write_all(&bytes)?)
+    })?;
+    Ok(total)
+}

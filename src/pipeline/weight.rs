@@ -1,0 +1,87 @@
+//! The `weight` stage.
+
+use super::pass;
+use crate::{
+    record::{self, Batch, Counts, Injection, Input, Line, Reader, Spool, Type},
+    select::{Balance, Facts, Totals, Weigher, Weights},
+    support::{
+        error::{At, Error, Result},
+        run::Run,
+    },
+};
+use std::io::{self, Write};
+
+/// Passes on every injection, with its new weight.
+pub fn weight(input: Input, weights: &Weights, run: Run, out: &mut dyn Write) -> Result<()> {
+    let mut reader = Reader::new(input);
+    let weigher = Weigher::new(weights, &mut |typed| reader.resolve(typed))?;
+    let (tally, upstream) = match weigher.balance {
+        None => {
+            let rewrite = |line: Line, out: &mut Vec<u8>| Weighed::new(line, &weigher)?.write(out);
+            (pass::each_line(&mut reader, weigher.step()?, run, out, rewrite)?, reader.finish()?)
+        }
+        Some(by) => {
+            let (spool, totals) = add_up(&mut reader, &weigher, by, run)?;
+            let upstream = reader.finish_set()?;
+            let rewrite = |line: Line, out: &mut Vec<u8>| {
+                let weighed = Weighed::new(line, &weigher)?;
+                Weighed { weight: totals.share(&weighed.facts, weighed.weight).at(line.place)?, ..weighed }.write(out)
+            };
+            (pass::each_line(spool, weigher.step()?, run, out, rewrite)?, upstream)
+        }
+    };
+    weigher.warn_unmatched(run);
+    let counts = Counts::from([("injections".into(), tally.kept)]);
+    upstream.pass_ends("weight", counts, out)
+}
+
+fn add_up(reader: &mut Reader, weigher: &Weigher, by: Balance, run: Run) -> Result<(Spool, Totals)> {
+    let (mut spool, mut all) = (Spool::default(), Totals::new(by));
+    let add = |batch: Batch| {
+        let mut totals = Totals::new(by);
+        for line in batch.lines() {
+            let weighed = Weighed::new(line, weigher)?;
+            totals.add(&weighed.facts, weighed.weight);
+        }
+        Ok((batch, totals))
+    };
+    pass::lean(run).ordered(reader, add, |(batch, totals)| {
+        all.merge(totals);
+        spool.push(batch)
+    })?;
+    Ok((spool, all))
+}
+
+struct Weighed<'a> {
+    line: Line<'a>,
+    facts: Facts<'a>,
+    /// The old weight, as a part of the line.
+    old: &'a str,
+    weight: f64,
+}
+
+impl<'a> Weighed<'a> {
+    fn new(line: Line<'a>, weigher: &Weigher) -> Result<Self> {
+        if line.kind != Type::Injection {
+            return Err(line.unexpected("weight", "injections"));
+        }
+        let facts: Facts = line.parse()?;
+        let old = facts.weight.map_or("", |raw| raw.get());
+        let number = old.parse().map_err(|_| Error::input("bad injection: it needs a number as its `weight`"));
+        let weight = number.and_then(|weight| weigher.weigh(&facts, weight)).at(line.place)?;
+        Ok(Self { line, facts, old, weight })
+    }
+
+    fn write(self, out: &mut Vec<u8>) -> Result<bool> {
+        if self.line.is_ours() {
+            let (text, start) = (self.line.text.as_bytes(), self.old.as_ptr().addr() - self.line.text.as_ptr().addr());
+            out.extend_from_slice(&text[..start]);
+            serde_json::to_writer(&mut *out, &self.weight).map_err(io::Error::from)?;
+            out.extend_from_slice(&text[start + self.old.len()..]);
+            out.push(b'\n');
+        } else {
+            record::write(out, &Injection { weight: self.weight, ..self.line.parse()? })?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,220 @@
+//! Keeping the injections and cases that match.
+
+use super::{
+    CaseFacts, Facts, Resolve, Shard,
+    typed::{self, Listed},
+};
+use crate::{
+    record::{Key, Kind, Needs},
+    support::{
+        error::{At, Error, Result},
+        hash,
+        run::Run,
+    },
+};
+use serde::Serialize;
+use std::borrow::Borrow;
+
+/// Keeps shares apart from the shards of `expand`, which hash the same focus nodes.
+const SHARE_SEED: u64 = u64::from_be_bytes(*b"--share.");
+
+/// Which injections to keep. All that is given must hold. Lists may hold commas, as on the command line.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Filter", about = None, long_about = None)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Keep the injections, or the cases, with these ids
+    #[arg(long)]
+    pub id: Vec<String>,
+    /// Keep those found through these targeted shapes
+    #[arg(long, value_name = "IRI")]
+    pub shape: Vec<String>,
+    /// Keep those aimed at these focus nodes
+    #[arg(long, value_name = "IRI")]
+    pub focus: Vec<String>,
+    /// Keep these severities: Violation, Warning, Info or an IRI
+    #[arg(long)]
+    pub severity: Vec<String>,
+    /// Keep by where the terms that the repair must put back can be found
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub needs: Vec<Needs>,
+    /// Keep those whose target or cause is one of these constraints
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub constraint: Vec<Key>,
+    /// Keep those whose target or cause has one of these components, such as MinCount
+    #[arg(long, value_name = "NAME")]
+    pub component: Vec<String>,
+    /// Keep those whose operations are all of these kinds
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub kind: Vec<Kind>,
+    /// Drop those with an operation of one of these kinds
+    #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    pub not_kind: Vec<Kind>,
+    /// Keep those that edit only these predicates
+    #[arg(long, value_name = "IRI")]
+    pub predicate: Vec<String>,
+    /// Drop those that edit one of these predicates
+    #[arg(long, value_name = "IRI")]
+    pub not_predicate: Vec<String>,
+    /// Keep those that delete and add at most N quads in all
+    #[arg(long, value_name = "N")]
+    pub max_edits: Option<usize>,
+    /// Keep those with at most N side effects, as found by probe
+    #[arg(long, value_name = "N")]
+    pub max_side_effects: Option<u64>,
+    /// Keep share I of N, by stable hash: for train and test splits
+    #[arg(long, value_name = "I/N")]
+    pub share: Option<Shard>,
+    /// What --share keeps together [default: id]
+    #[arg(long, value_name = "WHAT", requires = "share")]
+    pub by: Option<ShareBy>,
+    /// Keep the rest instead
+    #[arg(long)]
+    pub invert: bool,
+}
+
+/// What a share never splits.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ShareBy {
+    /// The injections with the same edits
+    #[default]
+    Id,
+    /// The injections aimed at one focus node
+    Focus,
+    /// The injections found through one shape
+    Shape,
+}
+
+/// A [`Filter`] with its names resolved. Threads can share it.
+#[derive(Serialize)]
+pub struct Matcher {
+    id: Listed<String>,
+    shape: Listed<String>,
+    focus: Listed<String>,
+    severity: Listed<String>,
+    needs: Listed<Needs>,
+    constraint: Listed<Key>,
+    component: Listed<String>,
+    kind: Listed<Kind>,
+    not_kind: Listed<Kind>,
+    predicate: Listed<String>,
+    not_predicate: Listed<String>,
+    max_edits: Option<usize>,
+    max_side_effects: Option<u64>,
+    share: Option<Shard>,
+    by: Option<ShareBy>,
+    invert: bool,
+}
+
+impl Matcher {
+    pub fn new(filter: &Filter, resolve: Resolve) -> Result<Self> {
+        fn listed<K: Ord + Serialize + Copy>(flag: &'static str, values: &[K]) -> Listed<K> {
+            Listed::new(flag, values.iter().map(|&value| (value, ())))
+        }
+        let mut read = |flag, values, read: fn(&str, Resolve) -> Result<String>| -> Result<_> {
+            let values = typed::items(values).map(|item| Ok((read(item, resolve)?, ())));
+            Ok(Listed::new(flag, values.collect::<Result<Vec<_>>>().at(flag)?))
+        };
+        let term = |typed: &str, resolve: Resolve| resolve(typed);
+        Ok(Self {
+            id: read("--id", &filter.id, |id, _| Ok(id.parse::<Key>().map_or(id.to_owned(), |key| key.to_string())))?,
+            shape: read("--shape", &filter.shape, term)?,
+            focus: read("--focus", &filter.focus, term)?,
+            severity: read("--severity", &filter.severity, typed::shacl_name)?,
+            needs: listed("--needs", &filter.needs),
+            constraint: listed("--constraint", &filter.constraint),
+            component: read("--component", &filter.component, typed::shacl_name)?,
+            kind: listed("--kind", &filter.kind),
+            not_kind: listed("--not-kind", &filter.not_kind),
+            predicate: read("--predicate", &filter.predicate, term)?,
+            not_predicate: read("--not-predicate", &filter.not_predicate, term)?,
+            max_edits: filter.max_edits,
+            max_side_effects: filter.max_side_effects,
+            share: filter.share,
+            by: filter.share.map(|_| filter.by.unwrap_or_default()),
+            invert: filter.invert,
+        })
+    }
+
+    /// Its entry in the recipe. A filter with no settings has none.
+    pub fn step(&self) -> Result<Option<serde_json::Value>> {
+        typed::step("filter", self)
+    }
+
+    pub fn keeps(&self, injection: &Facts) -> Result<bool> {
+        let Some(side_effects) = injection.side_effects.or(self.max_side_effects.is_none().then_some(0)) else {
+            let error = Error::input("--max-side-effects needs probed injections, and this one is not");
+            return Err(error.hint("put `misshape probe` before this stage"));
+        };
+        Ok((self.has_id(injection) & self.matches(injection, side_effects)) != self.invert)
+    }
+
+    /// An injection that was never probed is charged with all the side effects of its case.
+    pub fn keeps_case(&self, case: &CaseFacts) -> bool {
+        let is_named = self.id.get(&case.id).is_some();
+        let matching = case.injections.iter().filter(|injection| {
+            let side_effects = injection.side_effects.unwrap_or_else(|| case.side_effects());
+            (is_named | self.has_id(injection)) & self.matches(injection, side_effects)
+        });
+        (matching.count() == case.injections.len()) != self.invert
+    }
+
+    fn has_id(&self, injection: &Facts) -> bool {
+        self.id.is_empty() || self.id.get(&injection.id.to_string()).is_some()
+    }
+
+    /// Nothing is cut short here, so that each value learns whether it occurs.
+    fn matches(&self, injection: &Facts, side_effects: u64) -> bool {
+        self.shape.has_any([&*injection.shape])
+            & self.focus.has_any([&*injection.focus])
+            & self.severity.has_any([&*injection.severity])
+            & self.needs.has_any([&injection.needs])
+            & self.constraint.has_any([&injection.constraint, &injection.cause.constraint])
+            & self.component.has_any(injection.components())
+            & (self.kind.is_empty() || self.kind.count(&injection.kinds) == injection.kinds.len())
+            & (self.not_kind.count(&injection.kinds) == 0)
+            & (self.predicate.is_empty()
+                || self.predicate.count(injection.predicates()) == injection.predicates().count())
+            & (self.not_predicate.count(injection.predicates()) == 0)
+            & self.max_edits.is_none_or(|most| injection.edits() <= most)
+            & self.max_side_effects.is_none_or(|most| side_effects <= most)
+            & self.share.is_none_or(|share| share.holds(hash::pair(SHARE_SEED, self.share_key(injection))))
+    }
+
+    fn share_key(&self, injection: &Facts) -> u64 {
+        match self.by.unwrap_or_default() {
+            ShareBy::Id => injection.id.0,
+            ShareBy::Focus => hash::text(&injection.focus),
+            ShareBy::Shape => hash::text(&injection.shape),
+        }
+    }
+
+    /// Call it after the last record.
+    pub fn warn_unmatched(&self, run: Run) {
+        let texts = [&self.id, &self.shape, &self.focus, &self.severity, &self.component];
+        texts.into_iter().chain([&self.predicate, &self.not_predicate]).for_each(|listed| listed.warn_unmatched(run));
+        self.needs.warn_unmatched(run);
+        self.constraint.warn_unmatched(run);
+        self.kind.warn_unmatched(run);
+        self.not_kind.warn_unmatched(run);
+    }
+}
+
+impl<K: Ord + Serialize> Listed<K> {
+    fn count<'q, Q: Ord + ?Sized + 'q>(&self, keys: impl IntoIterator<Item = &'q Q>) -> usize
+    where
+        K: Borrow<Q>,
+    {
+        keys.into_iter().filter_map(|key| self.get(key)).count()
+    }
+
+    /// A flag that was not given lets everything through.
+    fn has_any<'q, Q: Ord + ?Sized + 'q>(&self, keys: impl IntoIterator<Item = &'q Q>) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.is_empty() || self.count(keys) > 0
+    }
+}
