@@ -8,3 +8,4 @@ mod select;
 mod shapes;
 mod suite;
 mod support;
+mod engine;

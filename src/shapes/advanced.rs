@@ -96,10 +96,14 @@ impl Parser<'_> {
         if self.open_functions >= limits::CALL_DEPTH {
             return ill(format!("its functions call each other deeper than the limit of {}", limits::CALL_DEPTH));
         }
-        let arguments = Parameter::all(graph, iri)?.into_iter().map(|parameter| parameter.name).collect();
+        let parameters = Parameter::all(graph, iri)?;
+        let arguments = parameters.iter().map(|parameter| parameter.name.clone()).collect();
         self.open_functions += 1;
         let query = self.query(iri, form, Use { role: Role::Function, shape: None, arguments, constants: Vec::new() });
         self.open_functions -= 1;
+        if let Ok(query) = query {
+            self.shapes.queries[query.index()].optional = (0..parameters.len()).filter(|&at| parameters[at].is_optional).collect();
+        }
         query.map_err(|fault| {
             self.shapes.functions.remove(&iri);
             fault.within(&format!("the function {}", graph.name(iri)))

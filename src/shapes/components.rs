@@ -13,7 +13,7 @@ pub struct Parameter {
     /// Its variable: the local name of its predicate.
     pub name: String,
     predicate: Id,
-    is_optional: bool,
+    pub is_optional: bool,
     order: f64,
 }
 

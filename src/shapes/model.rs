@@ -299,6 +299,8 @@ pub struct Query {
     pub hash: u64,
     /// The variables that each run pre-binds, in order.
     pub arguments: Vec<String>,
+    /// The positions of the arguments that a function can do without.
+    pub optional: Vec<usize>,
     /// The variables that are pre-bound alike in every run.
     pub constants: Vec<(String, Id)>,
 }

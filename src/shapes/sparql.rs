@@ -78,7 +78,7 @@ impl Parser<'_> {
         self.shapes.queries.push(Query {
             algebra: algebra.clone(),
             hash,
-            arguments: usage.arguments,
+            arguments: usage.arguments, optional: Vec::new(),
             constants: usage.constants,
         });
         if usage.role == Role::Function {

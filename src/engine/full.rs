@@ -1,0 +1,57 @@
+//! Validating a whole graph.
+
+use super::{Failure, Validator, validator::Site};
+use crate::{
+    shapes::Check,
+    support::{
+        Set,
+        error::{Error, Result},
+        limits,
+    },
+};
+
+impl Validator<'_> {
+    pub(super) fn all_failures(&self) -> Result<Vec<Failure>> {
+        let shapes = &self.program.shapes;
+        let (mut failures, mut pending) = (Vec::new(), Vec::<Site>::new());
+        let (mut in_cycles, mut failing, mut repeated) = (Set::default(), Set::default(), 0);
+        for &targeted in &self.program.targets.all {
+            for focus in self.foci(targeted) {
+                pending.push((focus, targeted));
+                while let Some(site @ (node, shape)) = pending.pop() {
+                    if shapes[shape].cycle.is_some() && !in_cycles.insert(site) {
+                        continue;
+                    }
+                    let values = self.values(node, shape);
+                    for &constraint in &shapes[shape].constraints {
+                        let Check::Property(property) = shapes[constraint].check else {
+                            self.report(node, constraint, &values, &mut failures);
+                            continue;
+                        };
+                        // The W3C repeats a result for each route to it, and routes through nested property
+                        // shapes multiply: follow them only where there is something to find.
+                        let is_nested = shapes[shape].path.is_some() || !shapes[shape].users.is_empty() && shapes.properties(property).next().is_some();
+                        for &value in values.iter().filter(|&&value| !is_nested || !self.conforms(value, property)) {
+                            repeated += usize::from(is_nested && !failing.insert((value, property)));
+                            pending.push((value, property));
+                        }
+                    }
+                    if repeated > limits::REPEATED_RESULTS {
+                        let (name, limit) = (&self.program.names[targeted.index()], limits::REPEATED_RESULTS);
+                        return Err(Error::limit(format!("shape {name}: its nested property shapes repeat results past the limit of {limit}")));
+                    }
+                }
+            }
+        }
+        self.conclude(failures)
+    }
+
+    /// Orders the failures and gives each its targeted shape.
+    pub(super) fn conclude(&self, mut failures: Vec<Failure>) -> Result<Vec<Failure>> {
+        Failure::settle(&mut failures, &self.program.shapes, self.view.terms);
+        for failure in &mut failures {
+            failure.shape = self.origin(failure.focus, failure.shape).unwrap_or(failure.shape);
+        }
+        self.finish().map(|()| failures)
+    }
+}

@@ -1,0 +1,18 @@
+//! Validation and rules: from scratch, and after a delta.
+
+mod dirty;
+mod expression;
+mod failure;
+mod full;
+mod model;
+mod program;
+mod readers;
+mod rules;
+mod sparql;
+mod targets;
+mod validator;
+
+pub use failure::Failure;
+pub use model::Model;
+pub use program::{Program, RuleLimits};
+pub use validator::Validator;

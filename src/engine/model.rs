@@ -1,0 +1,148 @@
+//! A graph with its rules run and its failures found, ready to say what fails after a delta.
+
+use super::{
+    Failure, Program, Validator,
+    dirty::{Dirty, Extent},
+    failure::Identity,
+    readers::Readers,
+    rules::{self, History},
+    validator::Site,
+};
+use crate::{
+    query::Nodes,
+    rdf::{Delta, Id, Overlay, Reads, Store, Terms, Triple, View},
+    shapes::{Check, ConstraintId, QueryId, Target},
+    support::{Map, Set, error::Result},
+};
+use std::{cell::RefCell, sync::Arc};
+
+/// Something whose reads are recorded, since no walk can tell what it depends on.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Check(Id, ConstraintId),
+    Target(QueryId),
+}
+
+#[derive(Default)]
+pub struct Watch {
+    pub reads: Reads,
+    pub readers: RefCell<Readers<Reader>>,
+}
+
+pub struct Model {
+    pub program: Program,
+    /// With the inferred triples.
+    pub store: Store,
+    pub baseline: Vec<Failure>,
+    known: Set<Identity>,
+    pub(super) history: History,
+    readers: Readers<Reader>,
+    selections: Map<QueryId, Arc<Set<Id>>>,
+    /// Of recursive shapes only: any other is cheap to work out again.
+    verdicts: Map<Site, bool>,
+}
+
+impl Model {
+    pub fn new(program: Program, mut store: Store, terms: &Terms) -> Result<Self> {
+        let history;
+        (store.inferred, history) = rules::infer(&program, terms, &store, true)?;
+        let watch = Watch::default();
+        let mut validator = Validator::new(&program, View::new(terms, &store));
+        validator.watch = Some(&watch);
+        let baseline = validator.all_failures()?;
+        let verdicts = validator.verdicts.take().into_iter().filter(|(site, _)| program.shapes[site.1].cycle.is_some()).collect();
+        let selections = validator.selections.take();
+        let known = baseline.iter().map(Failure::identity).collect();
+        Ok(Self { readers: watch.readers.take(), program, store, baseline, known, history, selections, verdicts })
+    }
+
+    pub fn view<'a>(&'a self, terms: &'a Terms) -> View<'a> {
+        View::new(terms, &self.store)
+    }
+
+    /// A validator of the reference that starts from what is already known.
+    pub fn validator<'a>(&'a self, terms: &'a Terms) -> Validator<'a> {
+        static UNDOUBTED: std::sync::LazyLock<Set<Site>> = std::sync::LazyLock::new(Set::default);
+        let mut validator = Validator::new(&self.program, self.view(terms));
+        validator.selections = self.selections.clone().into();
+        validator.earlier = Some((&self.verdicts, &UNDOUBTED));
+        validator
+    }
+
+    /// The failures beyond the baseline of a whole graph, found with nothing of this model but its shapes and background.
+    pub fn validate(&self, terms: &Terms, triples: impl Iterator<Item = Triple> + Clone) -> Result<Vec<Failure>> {
+        let mut store = Store::new(self.store.background.clone(), triples);
+        store.inferred = rules::infer(&self.program, terms, &store, false)?.0;
+        let mut failures = Validator::new(&self.program, View::new(terms, &store)).all_failures()?;
+        failures.retain(|failure| !self.known.contains(&failure.identity()));
+        Ok(failures)
+    }
+
+    /// The overlay that turns the store into the edited graph with its rules run.
+    pub fn edited(&self, terms: &Terms, delta: &Delta<Triple>) -> Result<Overlay> {
+        rules::replay(self, terms, delta)
+    }
+
+    /// The failures beyond the baseline after a delta, in time proportional to what it touches.
+    pub fn check(&self, terms: &Terms, delta: &Delta<Triple>) -> Result<Vec<Failure>> {
+        let overlay = self.edited(terms, delta)?;
+        let view = self.view(terms).with(&overlay);
+        let lost = overlay.hidden.iter().copied().filter(|&triple| overlay.added.stamp(triple).is_none());
+        let shared = delta.add.iter().copied().filter(|&triple| self.store.background.contains(triple));
+        let gained = overlay.added.triples().filter(|&triple| self.store.stamp(triple).is_none()).chain(shared);
+
+        let (mut dirty, mut selections) = (Dirty::new(&self.program, view), self.selections.clone());
+        let mut stale = Vec::new();
+        for (triple, is_added) in lost.map(|triple| (triple, false)).chain(gained.map(|triple| (triple, true))) {
+            dirty.change(triple, is_added);
+            for reader in self.readers.of(triple) {
+                match reader {
+                    Reader::Check(node, constraint) => dirty.constraint(node, constraint),
+                    Reader::Target(query) => stale.extend(selections.remove(&query).map(|before| (query, before))),
+                }
+            }
+        }
+        dirty.spread();
+        let doubted = std::mem::take(&mut dirty.doubted);
+        let mut validator = Validator::new(&self.program, view);
+        validator.selections = selections.into();
+        validator.earlier = Some((&self.verdicts, &doubted));
+        for (query, before) in stale {
+            for &node in validator.selected(query).difference(&before) {
+                self.program.targets.with(Target::Query(query)).iter().for_each(|&shape| dirty.arrival(node, shape));
+            }
+        }
+
+        let mut failures = Vec::new();
+        for (site, extent) in dirty.extents {
+            if validator.origin(site.0, site.1).is_some() {
+                recheck(&validator, site, extent, &mut failures);
+            }
+        }
+        failures.retain(|failure| !self.known.contains(&failure.identity()));
+        validator.conclude(failures)
+    }
+}
+
+fn recheck(validator: &Validator, (node, shape): Site, mut extent: Extent, failures: &mut Vec<Failure>) {
+    let shapes = &validator.program.shapes;
+    extent.values.sort_unstable();
+    extent.values.dedup();
+    let mut all: Option<Nodes> = None;
+    for &constraint in &shapes[shape].constraints {
+        let check = &shapes[constraint].check;
+        let in_full = match check {
+            Check::Property(_) => continue,
+            _ if extent.is_whole || extent.constraints.contains(&constraint) => true,
+            Check::Select(_) => false,
+            Check::Qualified { .. } => extent.has_moved || !extent.values.is_empty(),
+            _ if check.is_per_value() => extent.has_moved_far,
+            _ => extent.has_moved,
+        };
+        if in_full {
+            validator.report(node, constraint, all.get_or_insert_with(|| validator.values(node, shape)), failures);
+        } else if check.is_per_value() {
+            validator.report(node, constraint, &extent.values, failures);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The shapes, compiled and indexed for running.
+
+use super::{Validator, dirty::Triggers, rules::Schedule, targets::Targets};
+use crate::{
+    query::{Automaton, Library, Nodes, Plan},
+    rdf::{Id, Index, Store, Terms, View},
+    shapes::{SHAPES_GRAPH, ShapeId, Shapes},
+};
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub struct RuleLimits {
+    pub rounds: u32,
+    pub inferred: u64,
+}
+
+pub struct Program {
+    pub shapes: Shapes,
+    /// By [`crate::shapes::PathId`].
+    pub automata: Vec<Automaton>,
+    pub library: Library,
+    /// For messages: what each shape that has rules or queries is called.
+    pub(super) names: Vec<String>,
+    pub(super) targets: Targets,
+    pub(super) triggers: Triggers,
+    pub(super) schedule: Schedule,
+}
+
+impl Program {
+    pub fn new(shapes: Shapes, shapes_graph: Arc<Index>, terms: &Terms, now: Option<Id>, limits: RuleLimits) -> Self {
+        let automata: Vec<Automaton> = shapes.paths.iter().map(Automaton::new).collect();
+        let library = Library {
+            plans: shapes.queries.iter().map(|query| Plan::new(query, terms)).collect(),
+            functions: shapes.functions.clone(),
+            now,
+            named_graphs: vec![(terms.intern_iri(SHAPES_GRAPH), Store { background: shapes_graph, ..Store::default() })],
+        };
+        Self {
+            names: shapes.shape_ids().map(|shape| name(&shapes, shape, terms)).collect(),
+            targets: Targets::new(&shapes, shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty())),
+            triggers: Triggers::new(&shapes, &automata),
+            schedule: Schedule::new(&shapes, &library, limits),
+            shapes,
+            automata,
+            library,
+        }
+    }
+
+    pub fn path(&self, shape: ShapeId) -> Option<&Automaton> {
+        self.shapes[shape].path.map(|path| &self.automata[path.index()])
+    }
+
+    /// The value nodes of a shape at a node.
+    pub fn values(&self, view: View, node: Id, shape: ShapeId) -> Nodes {
+        self.path(shape).map_or_else(|| Nodes::from_slice(&[node]), |path| path.values(view, node))
+    }
+
+    /// The nodes at which `value` is a value node of the shape.
+    pub fn sources(&self, view: View, value: Id, shape: ShapeId) -> Nodes {
+        self.path(shape).map_or_else(|| Nodes::from_slice(&[value]), |path| path.sources(view, value))
+    }
+
+    /// The targeted shape through which `shape` reports on `node`, if it does.
+    pub fn origin(&self, view: View, node: Id, shape: ShapeId) -> Option<ShapeId> {
+        Validator::new(self, view).origin(node, shape)
+    }
+
+    /// Whether a rule with negation can make a triple with this predicate, and so bring back what was cut.
+    pub fn may_return(&self, predicate: Id) -> bool {
+        self.schedule.negating(predicate).next().is_some()
+    }
+}
+
+/// A shape's IRI, or that of the nearest named shape that holds it.
+fn name(shapes: &Shapes, shape: ShapeId, terms: &Terms) -> String {
+    let holders = std::iter::successors(Some(shape), |&shape| Some(shapes[*shapes[shape].users.first()?].shape));
+    let named = holders.take(16).map(|holder| shapes[holder].node).find(|&node| !terms.is_blank(node));
+    terms.text(named.unwrap_or(shapes[shape].node)).to_owned()
+}

@@ -1,0 +1,256 @@
+//! Runs firings in time order, each only when something that it read has changed.
+//!
+//! After a delta, a firing of the reference is trusted to do what it did then, until a triple that it read
+//! differs. From that time on it is *live*: it is run, and what it made in the reference is in doubt. A run
+//! from scratch is the same with no history, so that every firing is live.
+
+use super::{
+    fire::Firing,
+    history::{Firings, History, Output},
+};
+use crate::{
+    engine::{Model, Program, Validator},
+    rdf::{Delta, GO, Id, Overlay, Reads, STOP, Stamp, Stamped, Store, Terms, Triple, View},
+    support::{
+        Set,
+        error::{At, Error, Result},
+        limits,
+    },
+};
+use std::collections::BTreeMap;
+
+/// The inferred triples of a store that has none yet.
+pub fn infer(program: &Program, terms: &Terms, store: &Store, keeps_history: bool) -> Result<(Stamped, History)> {
+    let (none, schedule) = (History::default(), &program.schedule);
+    let mut replay = Replay::new(program, View::new(terms, store), &none, Overlay::default());
+    replay.outputs = keeps_history.then(Vec::new);
+    let validator = Validator::new(program, replay.base);
+    for &shape in &schedule.targets.all {
+        for focus in validator.foci(shape) {
+            schedule.per_focus(shape).iter().for_each(|&rule| replay.wake(Firing { rule, focus }, schedule.next(rule, 0)));
+        }
+    }
+    schedule.whole.iter().for_each(|&rule| replay.wake(Firing { rule, focus: Id::NONE }, schedule.next(rule, 0)));
+    replay.run()?;
+    Ok((replay.overlay.added, replay.outputs.map(|outputs| History::new(replay.live, outputs)).unwrap_or_default()))
+}
+
+pub fn replay(model: &Model, terms: &Terms, delta: &Delta<Triple>) -> Result<Overlay> {
+    let overlay = Overlay::new(&model.store, delta);
+    if model.program.shapes.rules.is_empty() {
+        return Ok(overlay);
+    }
+    let mut replay = Replay::new(&model.program, model.view(terms), &model.history, overlay);
+    for &triple in &delta.delete {
+        replay.vanished(triple, 0);
+    }
+    for &triple in &delta.add {
+        replay.appeared(triple, 0, model.store.inferred.stamp(triple));
+    }
+    replay.run()?;
+    Ok(replay.overlay)
+}
+
+#[derive(Default)]
+struct Moment {
+    /// Numbers of live firings.
+    firings: Vec<u32>,
+    /// Triples that a firing made at this time in the reference, and that may or may not be made now.
+    doubted: Vec<Triple>,
+}
+
+struct Replay<'a> {
+    program: &'a Program,
+    base: View<'a>,
+    history: &'a History,
+    overlay: Overlay,
+    live: Firings,
+    /// By live firing: the time for which it was last put on the agenda.
+    due: Vec<Stamp>,
+    agenda: BTreeMap<Stamp, Moment>,
+    newcomers: Set<Id>,
+    outputs: Option<Vec<Output>>,
+    derivations: u64,
+}
+
+impl<'a> Replay<'a> {
+    fn new(program: &'a Program, base: View<'a>, history: &'a History, overlay: Overlay) -> Self {
+        let (live, due, agenda, newcomers) = Default::default();
+        Self { program, base, history, overlay, live, due, agenda, newcomers, outputs: None, derivations: 0 }
+    }
+
+    fn wake(&mut self, firing: Firing, time: Stamp) {
+        let number = *self.live.numbers.entry(firing).or_insert_with(|| {
+            self.live.all.push(firing);
+            self.live.first.push(0);
+            self.due.push(0);
+            self.due.len() as u32 - 1
+        });
+        self.book(number, time);
+    }
+
+    fn book(&mut self, number: u32, time: Stamp) {
+        if std::mem::replace(&mut self.due[number as usize], time) != time {
+            self.agenda.entry(time).or_default().firings.push(number);
+        }
+    }
+
+    fn has_run(&self, firing: Firing) -> bool {
+        self.live.numbers.get(&firing).is_some_and(|&number| self.live.first[number as usize] != 0)
+    }
+
+    /// Wakes the reference's readers of a triple whose presence differs from `time` until `until`.
+    fn distrust(&mut self, triple: Triple, time: Stamp, until: Stamp) {
+        let recorded = &self.history.firings;
+        for reader in recorded.readers.of(triple) {
+            let (firing, first) = (recorded.all[reader as usize], recorded.first[reader as usize]);
+            if first <= until && !self.has_run(firing) {
+                self.wake(firing, self.program.schedule.next(firing.rule, time).max(first));
+            }
+        }
+    }
+
+    fn vanished(&mut self, triple: Triple, time: Stamp) {
+        self.distrust(triple, time, Stamp::MAX);
+        self.await_next_producer(triple, time);
+    }
+
+    fn await_next_producer(&mut self, triple: Triple, time: Stamp) {
+        if let Some(next) = self.history.producers(triple).find(|output| output.time > time) {
+            self.agenda.entry(next.time).or_default().doubted.push(triple);
+        }
+    }
+
+    /// `expected` is the later time at which the triple would have come anyway.
+    fn appeared(&mut self, triple: Triple, time: Stamp, expected: Option<Stamp>) {
+        let (schedule, store) = (&self.program.schedule, self.base.store);
+        self.distrust(triple, time, expected.unwrap_or(Stamp::MAX));
+        let readers = std::mem::take(&mut self.live.readers);
+        readers.of(triple).for_each(|number| self.book(number, schedule.next(self.live.all[number as usize].rule, time)));
+        self.live.readers = readers;
+
+        let mut stirred = Vec::new();
+        let mut is_news = |node| store.own.properties(node).is_empty() && store.own.referrers(node).is_empty() && self.newcomers.insert(node);
+        schedule.targets.stirred_by(self.base.with(&self.overlay), triple, &mut is_news, &mut |focus, shape| {
+            stirred.extend(schedule.per_focus(shape).iter().map(|&rule| Firing { rule, focus }));
+        });
+        for firing in stirred {
+            let (recorded, next) = (&self.history.firings, schedule.next(firing.rule, time));
+            // One that has run by then has read its target, and is woken as a reader.
+            if !self.has_run(firing) && recorded.numbers.get(&firing).is_none_or(|&number| recorded.first[number as usize] > next) {
+                self.wake(firing, next);
+            }
+        }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let reads = Reads::default();
+        while let Some((time, mut moment)) = self.agenda.pop_first() {
+            moment.firings.sort_unstable();
+            moment.firings.dedup();
+            let mut made = Vec::new();
+            for number in moment.firings {
+                self.go_live(number, time, &mut moment.doubted);
+                self.fire(number, time, &reads, &mut made)?;
+            }
+            made.sort_unstable();
+            made.dedup_by_key(|entry| entry.0);
+            for &(triple, number) in &made {
+                let expected = self.base.with(&self.overlay).stamp(triple);
+                if expected.is_none_or(|stamp| stamp > time) {
+                    self.overlay.put(self.base.store, triple, time);
+                    self.check_limits(number, time)?;
+                    self.appeared(triple, time, expected);
+                }
+            }
+            for triple in moment.doubted {
+                if made.binary_search_by_key(&triple, |entry| entry.0).is_err() {
+                    self.settle(triple, time);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// At a firing's first run, puts in doubt all that it made in the reference from then on.
+    fn go_live(&mut self, number: u32, time: Stamp, doubted_now: &mut Vec<Triple>) {
+        if self.live.first[number as usize] != 0 {
+            return;
+        }
+        self.live.first[number as usize] = time;
+        let Some(&recorded) = self.history.firings.numbers.get(&self.live.all[number as usize]) else { return };
+        for output in self.history.outputs(recorded).filter(|output| output.time >= time) {
+            if output.time == time { &mut *doubted_now } else { &mut self.agenda.entry(output.time).or_default().doubted }.push(output.triple);
+        }
+    }
+
+    /// Runs a firing, and appends what it makes that is not there yet.
+    fn fire(&mut self, number: u32, time: Stamp, reads: &Reads, made: &mut Vec<(Triple, u32)>) -> Result<()> {
+        let (firing, most) = (self.live.all[number as usize], self.program.schedule.limits.inferred);
+        let view = self.base.with(&self.overlay).before(time);
+        let validator = Validator::new(self.program, view.recording(reads));
+        let flow = validator.fire(firing, &mut |_, triple| {
+            if let Some(outputs) = &mut self.outputs {
+                if outputs.len() == outputs.capacity() && outputs.len() > 1 << 20 {
+                    History::compact(outputs);
+                    outputs.reserve(outputs.len());
+                }
+                outputs.push(Output { firing: number, triple, time });
+            }
+            if view.stamp(triple).is_none() {
+                made.push((triple, number));
+            }
+            self.derivations += 1;
+            if self.derivations / limits::DERIVATIONS_PER_INFERRED > most { STOP } else { GO }
+        });
+        if validator.evaluator.has_failed() {
+            return validator.finish().at(self.rule_name(number));
+        }
+        if flow.is_break() {
+            let (rule, times) = (self.rule_name(number), limits::DERIVATIONS_PER_INFERRED);
+            return Err(Error::limit(format!("the rules have derived triples {times} times as often as --max-inferred {most}, and {rule} is still firing")));
+        }
+        if let Some(horizon) = self.live.readers.file(reads, number) {
+            self.book(number, self.program.schedule.next(firing.rule, horizon));
+        }
+        Ok(())
+    }
+
+    /// Decides on a doubted triple that no live firing has just made.
+    fn settle(&mut self, triple: Triple, time: Stamp) {
+        let stamp = self.base.with(&self.overlay).stamp(triple);
+        if stamp.is_some_and(|stamp| stamp < time) {
+            return;
+        }
+        let is_trusted = |output: &Output| output.time == time && !self.has_run(self.history.firings.all[output.firing as usize]);
+        match (self.history.producers(triple).any(is_trusted), stamp) {
+            (true, Some(_)) => {}
+            (true, None) => {
+                self.overlay.put(self.base.store, triple, time);
+                self.appeared(triple, time, None);
+            }
+            (false, Some(_)) => {
+                self.overlay.hidden.insert(triple);
+                self.vanished(triple, time);
+            }
+            (false, None) => self.await_next_producer(triple, time),
+        }
+    }
+
+    fn check_limits(&self, number: u32, time: Stamp) -> Result<()> {
+        let schedule = &self.program.schedule;
+        let inferred = (self.base.store.inferred.len() + self.overlay.added.len()).saturating_sub(self.overlay.hidden.len());
+        let passed = match schedule.limits {
+            limits if schedule.round(time) > limits.rounds => format!("--max-rounds {}", limits.rounds),
+            limits if inferred as u64 > limits.inferred => format!("--max-inferred {}", limits.inferred),
+            _ => return Ok(()),
+        };
+        Err(Error::limit(format!("the rules have passed {passed}, and {} is still firing", self.rule_name(number))))
+    }
+
+    fn rule_name(&self, number: u32) -> String {
+        let (rule, terms) = (&self.program.shapes[self.live.all[number as usize].rule], self.base.terms);
+        let own = if terms.is_blank(rule.node) { "a rule".to_owned() } else { format!("the rule {}", terms.text(rule.node)) };
+        format!("{own} of shape {}", self.program.names[rule.shape.index()])
+    }
+}

@@ -1,0 +1,305 @@
+//! Decides whether nodes meet constraints, in one unchanging view of the graph.
+
+use super::{
+    Failure, Program,
+    model::{Reader, Watch},
+};
+use crate::{
+    query::{Evaluator, Nodes},
+    rdf::{Flow, GO, Id, Pattern, STOP, View, literal::language_matches, value, xsd},
+    shapes::{Check, ConstraintId, Pair, QueryId, ShapeId},
+    support::{Map, Set, error::Result},
+};
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
+
+/// A shape at a node.
+pub type Site = (Id, ShapeId);
+
+/// What a result says, besides its focus and constraint.
+#[derive(Default)]
+pub struct Finding {
+    pub path: Option<Id>,
+    pub value: Option<Id>,
+    pub messages: Vec<Id>,
+}
+
+/// The greatest fixed point of one cycle of shapes, while it is being found.
+#[derive(Default)]
+struct Fixpoint {
+    cycle: u32,
+    /// The verdict so far, and who has relied on it.
+    assumed: Map<Site, (bool, Vec<Site>)>,
+    queue: VecDeque<Site>,
+    queued: Set<Site>,
+    current: Option<Site>,
+}
+
+impl Fixpoint {
+    fn enqueue(&mut self, site: Site) {
+        if self.queued.insert(site) {
+            self.queue.push_back(site);
+        }
+    }
+
+    fn assume(&mut self, site: Site) -> bool {
+        if !self.assumed.contains_key(&site) {
+            self.enqueue(site);
+        }
+        let (verdict, reliers) = self.assumed.entry(site).or_insert((true, Vec::new()));
+        reliers.extend(self.current.filter(|_| *verdict));
+        *verdict
+    }
+
+    /// Takes the verdict on the current site, and moves to the next that may still fall.
+    fn advance(&mut self, holds: bool) -> Option<Site> {
+        if let Some(entry) = self.current.filter(|_| !holds).and_then(|site| self.assumed.get_mut(&site)) {
+            std::mem::replace(entry, (false, Vec::new())).1.into_iter().for_each(|relier| self.enqueue(relier));
+        }
+        self.current = std::iter::from_fn(|| self.queue.pop_front()).find(|site| self.queued.remove(site) && self.assumed[site].0);
+        self.current
+    }
+}
+
+pub struct Validator<'a> {
+    pub program: &'a Program,
+    pub view: View<'a>,
+    pub(super) evaluator: Evaluator<'a>,
+    /// Of the shapes that hold other shapes.
+    pub(super) verdicts: RefCell<Map<Site, bool>>,
+    pub(super) superclasses: RefCell<Map<Id, Set<Id>>>,
+    pub(super) selections: RefCell<Map<QueryId, Arc<Set<Id>>>>,
+    /// Where to record what queries read.
+    pub(super) watch: Option<&'a Watch>,
+    /// The reference's verdicts on recursive shapes, and the sites where they may no longer hold.
+    pub(super) earlier: Option<(&'a Map<Site, bool>, &'a Set<Site>)>,
+    fixpoints: RefCell<Vec<Fixpoint>>,
+    /// The shape whose query passed a limit.
+    culprit: Cell<Option<ShapeId>>,
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(program: &'a Program, view: View<'a>) -> Self {
+        Self {
+            program,
+            view,
+            evaluator: Evaluator::new(&program.library),
+            verdicts: RefCell::default(),
+            superclasses: RefCell::default(),
+            selections: RefCell::default(),
+            watch: None,
+            earlier: None,
+            fixpoints: RefCell::default(),
+            culprit: Cell::new(None),
+        }
+    }
+
+    /// An error if a query passed a limit, in which case no answer given since is to be trusted.
+    pub fn finish(&self) -> Result<()> {
+        self.evaluator.finish().map_err(|error| match self.culprit.get() {
+            Some(shape) => error.at(format_args!("shape {}", self.program.names[shape.index()])),
+            None => error,
+        })
+    }
+
+    /// Runs something that can read any part of the graph.
+    pub(super) fn watched<T>(&self, reader: Reader, work: impl FnOnce(View) -> T) -> T {
+        let result = work(self.watch.map_or(self.view, |watch| self.view.recording(&watch.reads)));
+        if let Some(watch) = self.watch {
+            watch.readers.borrow_mut().file(&watch.reads, reader);
+        }
+        if let (Reader::Check(_, constraint), None, true) = (reader, self.culprit.get(), self.evaluator.has_failed()) {
+            self.culprit.set(Some(self.program.shapes[constraint].shape));
+        }
+        result
+    }
+
+    pub fn values(&self, node: Id, shape: ShapeId) -> Nodes {
+        self.program.values(self.view, node, shape)
+    }
+
+    pub fn conforms(&self, node: Id, shape: ShapeId) -> bool {
+        let (shapes, site) = (&self.program.shapes, (node, shape));
+        // Remembering these keeps shapes that share parts, and nodes that are shared, from multiplying the work.
+        let is_costly = |&constraint: &ConstraintId| !shapes[constraint].check.shapes().is_empty() || shapes[constraint].check.is_opaque();
+        if !shapes[shape].constraints.iter().any(is_costly) {
+            return self.evaluate(site);
+        }
+        if let Some(&known) = self.verdicts.borrow().get(&site) {
+            return known;
+        }
+        let Some(cycle) = shapes[shape].cycle else {
+            let verdict = self.evaluate(site);
+            self.verdicts.borrow_mut().insert(site, verdict);
+            return verdict;
+        };
+        if let Some(&kept) = self.earlier.and_then(|(verdicts, dirty)| verdicts.get(&site).filter(|_| !dirty.contains(&site))) {
+            return kept;
+        }
+        if let Some(open) = self.fixpoints.borrow_mut().last_mut().filter(|open| open.cycle == cycle) {
+            return open.assume(site);
+        }
+        self.solve(cycle, site)
+    }
+
+    /// Assumes that all hold, and strikes out until nothing changes. A queue, not recursion: chains are long.
+    fn solve(&self, cycle: u32, site: Site) -> bool {
+        let mut fixpoint = Fixpoint { cycle, ..Fixpoint::default() };
+        fixpoint.assume(site);
+        self.fixpoints.borrow_mut().push(fixpoint);
+        let advance = |holds| self.fixpoints.borrow_mut().last_mut()?.advance(holds);
+        let mut holds = true;
+        while let Some(next) = advance(holds) {
+            holds = self.evaluate(next);
+        }
+        let settled = self.fixpoints.borrow_mut().pop().unwrap_or_default().assumed;
+        let mut verdicts = self.verdicts.borrow_mut();
+        verdicts.extend(settled.into_iter().map(|(site, (verdict, _))| (site, verdict)));
+        verdicts[&site]
+    }
+
+    fn evaluate(&self, (node, shape): Site) -> bool {
+        let values = self.values(node, shape);
+        self.program.shapes[shape].constraints.iter().all(|&constraint| self.holds_of(node, constraint, &values))
+    }
+
+    pub fn holds(&self, node: Id, constraint: ConstraintId) -> bool {
+        self.holds_of(node, constraint, &self.values(node, self.program.shapes[constraint].shape))
+    }
+
+    pub fn holds_of(&self, node: Id, constraint: ConstraintId, values: &[Id]) -> bool {
+        match &self.program.shapes[constraint].check {
+            Check::Select(validator) => {
+                let plan = self.program.library.plan(validator.query);
+                !self.watched(Reader::Check(node, constraint), |view| self.evaluator.has_solution(plan, view, &[node]))
+            }
+            _ => self.find(node, constraint, values, &mut |_| STOP).is_continue(),
+        }
+    }
+
+    pub fn failures_of(&self, node: Id, constraint: ConstraintId) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        self.report(node, constraint, &self.values(node, self.program.shapes[constraint].shape), &mut failures);
+        Failure::settle(&mut failures, &self.program.shapes, self.view.terms);
+        failures
+    }
+
+    /// Appends failures whose `shape` is, for now, their source.
+    pub(super) fn report(&self, focus: Id, constraint: ConstraintId, values: &[Id], failures: &mut Vec<Failure>) {
+        let shape = self.program.shapes[constraint].shape;
+        let _ = self.find(focus, constraint, values, &mut |Finding { path, value, messages }| {
+            let path = path.filter(|&path| self.program.shapes.path_of(shape).and_then(|own| own.predicate()) != Some(path));
+            failures.push(Failure { focus, constraint, path, value, shape, messages, repeats: 0 });
+            GO
+        });
+    }
+
+    /// Whether one value passes a constraint that judges each value alone. For a qualified count, whether
+    /// the value counts. Under any other constraint, every value passes.
+    pub fn passes(&self, node: Id, constraint: ConstraintId, value: Id) -> bool {
+        let terms = self.view.terms;
+        let conforms = |&shape: &ShapeId| self.conforms(value, shape);
+        match &self.program.shapes[constraint].check {
+            Check::Class(class) => self.is_instance(value, *class),
+            Check::Datatype(datatype) => terms.literal(value).is_some_and(|literal| terms.iri(*datatype) == Some(literal.datatype) && xsd::is_well_formed(&literal)),
+            Check::NodeKind(allowed) => allowed.kinds.contains(&terms.kind(value)),
+            Check::Range(comparison, bound) => value::compare(terms, value, *bound).is_some_and(|order| comparison.holds(order)),
+            Check::Length(bound) => terms.string(value).is_some_and(|text| bound.allows(text.chars().count())),
+            Check::Pattern(regex) => terms.string(value).is_some_and(|text| regex.compiled.is_match(&text)),
+            Check::LanguageIn(ranges) => {
+                terms.literal(value).and_then(|literal| literal.language).is_some_and(|tag| ranges.iter().any(|range| language_matches(tag, range)))
+            }
+            Check::In(members) => members.binary_search(&value).is_ok(),
+            Check::Not(shape) => !conforms(shape),
+            Check::Node(shape) | Check::Property(shape) => conforms(shape),
+            Check::And(shapes) => shapes.iter().all(conforms),
+            Check::Or(shapes) => shapes.iter().any(conforms),
+            Check::Xone(shapes) => shapes.iter().filter(|shape| conforms(shape)).take(2).count() == 1,
+            Check::Qualified { shapes, .. } => conforms(&shapes[0]) && !shapes[1..].iter().any(conforms),
+            Check::Closed(_) => self.find(node, constraint, &[value], &mut |_| STOP).is_continue(),
+            Check::Ask(validator) => {
+                let plan = self.program.library.plan(validator.query);
+                self.watched(Reader::Check(node, constraint), |view| self.evaluator.has_solution(plan, view, &[node, value]))
+            }
+            Check::Expression { expression, .. } => {
+                self.watched(Reader::Check(node, constraint), |view| self.apart(view, |own| own.nodes(expression, value))[..] == [terms.boolean(true)])
+            }
+            Check::Count(_) | Check::UniqueLang | Check::Pair(..) | Check::HasValue(_) | Check::Select(_) => true,
+        }
+    }
+
+    /// Runs `work` with nothing remembered, so that all it depends on is read from `view`.
+    fn apart<T>(&self, view: View, work: impl FnOnce(&Validator) -> T) -> T {
+        let own = Validator::new(self.program, view);
+        if let Err(error) = self.evaluator.finish() {
+            own.evaluator.fail(error);
+        }
+        let result = work(&own);
+        if let Err(error) = own.evaluator.finish() {
+            self.evaluator.fail(error);
+        }
+        result
+    }
+
+    fn find(&self, node: Id, constraint: ConstraintId, values: &[Id], found: &mut dyn FnMut(Finding) -> Flow) -> Flow {
+        let check = &self.program.shapes[constraint].check;
+        let holds = match check {
+            Check::Count(bound) => bound.allows(values.len()),
+            Check::HasValue(wanted) => values.contains(wanted),
+            Check::Qualified { bound, .. } => {
+                let enough = usize::try_from(bound.number()).unwrap_or(usize::MAX).saturating_add(1);
+                bound.allows(values.iter().filter(|&&value| self.passes(node, constraint, value)).take(enough).count())
+            }
+            Check::UniqueLang => {
+                let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+                values.iter().filter_map(|&value| self.view.terms.literal(value)?.language).for_each(|tag| *counts.entry(tag).or_default() += 1);
+                return counts.values().filter(|&&count| count > 1).try_for_each(|_| found(Finding::default()));
+            }
+            Check::Pair(pair, predicate) => {
+                return self.pair(*pair, values, &self.view.objects(node, *predicate), &mut |value| found(Finding { value: Some(value), ..Finding::default() }));
+            }
+            Check::Closed(allowed) => {
+                return values.iter().try_for_each(|&value| {
+                    self.view.scan(Pattern::subject(value), &mut |triple| match allowed.binary_search(&triple.p) {
+                        Ok(_) => GO,
+                        Err(_) => found(Finding { path: Some(triple.p), value: Some(triple.o), messages: Vec::new() }),
+                    })
+                });
+            }
+            Check::Select(validator) => return self.select(node, constraint, validator).into_iter().try_for_each(found),
+            _ => {
+                return values.iter().filter(|&&value| !self.passes(node, constraint, value)).try_for_each(|&value| {
+                    let messages = if let Check::Ask(validator) = check { self.ask_messages(node, constraint, validator, value) } else { Vec::new() };
+                    found(Finding { path: None, value: Some(value), messages })
+                });
+            }
+        };
+        if holds { GO } else { found(Finding::default()) }
+    }
+
+    fn pair(&self, pair: Pair, values: &[Id], others: &[Id], found: &mut dyn FnMut(Id) -> Flow) -> Flow {
+        let mut those_that = |are_in: bool, these: &[Id], those: &[Id]| {
+            let mut those = Nodes::from_slice(those);
+            those.sort_unstable();
+            these.iter().filter(|value| those.binary_search(value).is_ok() == are_in).try_for_each(|&value| found(value))
+        };
+        match pair {
+            Pair::Equals => {
+                those_that(false, values, others)?;
+                those_that(false, others, values)
+            }
+            Pair::Disjoint => those_that(true, values, others),
+            Pair::Ordered(comparison) => {
+                let others: Vec<_> = others.iter().map(|&other| value::Value::of(self.view.terms, other)).collect();
+                values.iter().try_for_each(|&term| {
+                    let own = value::Value::of(self.view.terms, term);
+                    let is_in_order = |other: &Option<value::Value>| own.as_ref().zip(other.as_ref()).and_then(|(a, b)| a.compare(b)).is_some_and(|order| comparison.holds(order));
+                    others.iter().filter(|other| !is_in_order(other)).try_for_each(|_| found(term))
+                })
+            }
+        }
+    }
+}
