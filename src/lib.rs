@@ -1,5 +1,7 @@
 #![allow(dead_code, missing_docs, unused_imports)]
 pub mod cli;
+mod edit;
+mod engine;
 mod pipeline;
 mod query;
 mod rdf;
@@ -8,4 +10,4 @@ mod select;
 mod shapes;
 mod suite;
 mod support;
-mod engine;
+mod world;

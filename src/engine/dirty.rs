@@ -72,7 +72,14 @@ pub struct Dirty<'a> {
 
 impl<'a> Dirty<'a> {
     pub fn new(program: &'a Program, view: View<'a>) -> Self {
-        Self { program, view, extents: Map::default(), doubted: Set::default(), unspread: Vec::new(), newcomers: Set::default() }
+        Self {
+            program,
+            view,
+            extents: Map::default(),
+            doubted: Set::default(),
+            unspread: Vec::new(),
+            newcomers: Set::default(),
+        }
     }
 
     fn doubt(&mut self, site: Site) -> &mut Extent {
@@ -102,7 +109,8 @@ impl<'a> Dirty<'a> {
         while let Some(site @ (node, shape)) = pending.pop() {
             if !std::mem::replace(&mut self.extents.entry(site).or_default().is_whole, true) {
                 for property in self.program.shapes.properties(shape) {
-                    pending.extend(self.program.values(self.view, node, shape).into_iter().map(|value| (value, property)));
+                    pending
+                        .extend(self.program.values(self.view, node, shape).into_iter().map(|value| (value, property)));
                 }
             }
         }
@@ -126,9 +134,15 @@ impl<'a> Dirty<'a> {
                 }
             }
         }
-        triggers.pairs.get(&triple.p).into_iter().flatten().for_each(|&constraint| self.constraint(triple.s, constraint));
+        triggers
+            .pairs
+            .get(&triple.p)
+            .into_iter()
+            .flatten()
+            .for_each(|&constraint| self.constraint(triple.s, constraint));
         for &constraint in &triggers.closed {
-            if !matches!(&program.shapes[constraint].check, Check::Closed(allowed) if allowed.binary_search(&triple.p).is_ok()) {
+            if !matches!(&program.shapes[constraint].check, Check::Closed(allowed) if allowed.binary_search(&triple.p).is_ok())
+            {
                 self.value(triple.s, program.shapes[constraint].shape);
             }
         }
@@ -148,7 +162,8 @@ impl<'a> Dirty<'a> {
             return;
         }
         // The rest of a lost route is only in the old graph.
-        let classes: Set<Id> = [view, view.unedited()].into_iter().flat_map(|view| superclasses(view, triple.o)).collect();
+        let classes: Set<Id> =
+            [view, view.unedited()].into_iter().flat_map(|view| superclasses(view, triple.o)).collect();
         let constraints = classes.iter().filter_map(|class| program.triggers.classes.get(class)).flatten();
         let shapes: Vec<ShapeId> = constraints.map(|&constraint| program.shapes[constraint].shape).collect();
         let mut reclassify = |node| {
@@ -156,7 +171,11 @@ impl<'a> Dirty<'a> {
             GO
         };
         if !shapes.is_empty() {
-            let _ = if triple.p == vocab.rdf_type { reclassify(triple.s) } else { instances(view, triple.s, &mut reclassify) };
+            let _ = if triple.p == vocab.rdf_type {
+                reclassify(triple.s)
+            } else {
+                instances(view, triple.s, &mut reclassify)
+            };
         }
     }
 
@@ -178,6 +197,9 @@ impl Program {
     /// of such a shape leads to reports for itself.
     fn triggers_others(&self, shape: ShapeId) -> bool {
         let shapes = &self.shapes;
-        shapes[shape].users.iter().any(|&user| !matches!(shapes[user].check, Check::Property(_)) || !shapes.source(user).users.is_empty())
+        shapes[shape]
+            .users
+            .iter()
+            .any(|&user| !matches!(shapes[user].check, Check::Property(_)) || !shapes.source(user).users.is_empty())
     }
 }

@@ -10,8 +10,13 @@ impl Validator<'_> {
         let mut nodes: Nodes = match expression {
             Expression::This => return Nodes::from_slice(&[focus]),
             Expression::Constant(term) => return Nodes::from_slice(&[*term]),
-            Expression::Path(path, input) => of(input).into_iter().flat_map(|node| self.program.automata[path.index()].values(self.view, node)).collect(),
-            Expression::Filter(shape, input) => of(input).into_iter().filter(|&node| self.conforms(node, *shape)).collect(),
+            Expression::Path(path, input) => of(input)
+                .into_iter()
+                .flat_map(|node| self.program.automata[path.index()].values(self.view, node))
+                .collect(),
+            Expression::Filter(shape, input) => {
+                of(input).into_iter().filter(|&node| self.conforms(node, *shape)).collect()
+            }
             Expression::Union(parts) => parts.iter().flat_map(of).collect(),
             Expression::Intersection(parts) => {
                 let common = |a: Nodes, b: Nodes| a.into_iter().filter(|node| b.binary_search(node).is_ok()).collect();

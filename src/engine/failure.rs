@@ -32,7 +32,8 @@ impl Failure {
         let rest = |failure: &Self| [failure.path, failure.value].map(|term| term.unwrap_or(Id::NONE));
         failures.sort_by(|a, b| {
             let by_constraint = || shapes[a.constraint].key.cmp(&shapes[b.constraint].key);
-            let by_rest = || terms.order_all(&rest(a), &rest(b)).then_with(|| terms.order_all(&a.messages, &b.messages));
+            let by_rest =
+                || terms.order_all(&rest(a), &rest(b)).then_with(|| terms.order_all(&a.messages, &b.messages));
             terms.order(a.focus, b.focus).then_with(by_constraint).then_with(by_rest)
         });
         failures.dedup_by(|later, first| {

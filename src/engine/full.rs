@@ -30,7 +30,8 @@ impl Validator<'_> {
                         };
                         // The W3C repeats a result for each route to it, and routes through nested property
                         // shapes multiply: follow them only where there is something to find.
-                        let is_nested = shapes[shape].path.is_some() || !shapes[shape].users.is_empty() && shapes.properties(property).next().is_some();
+                        let is_nested = shapes[shape].path.is_some()
+                            || !shapes[shape].users.is_empty() && shapes.properties(property).next().is_some();
                         for &value in values.iter().filter(|&&value| !is_nested || !self.conforms(value, property)) {
                             repeated += usize::from(is_nested && !failing.insert((value, property)));
                             pending.push((value, property));
@@ -38,7 +39,9 @@ impl Validator<'_> {
                     }
                     if repeated > limits::REPEATED_RESULTS {
                         let (name, limit) = (&self.program.names[targeted.index()], limits::REPEATED_RESULTS);
-                        return Err(Error::limit(format!("shape {name}: its nested property shapes repeat results past the limit of {limit}")));
+                        return Err(Error::limit(format!(
+                            "shape {name}: its nested property shapes repeat results past the limit of {limit}"
+                        )));
                     }
                 }
             }

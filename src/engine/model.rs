@@ -50,7 +50,8 @@ impl Model {
         let mut validator = Validator::new(&program, View::new(terms, &store));
         validator.watch = Some(&watch);
         let baseline = validator.all_failures()?;
-        let verdicts = validator.verdicts.take().into_iter().filter(|(site, _)| program.shapes[site.1].cycle.is_some()).collect();
+        let verdicts =
+            validator.verdicts.take().into_iter().filter(|(site, _)| program.shapes[site.1].cycle.is_some()).collect();
         let selections = validator.selections.take();
         let known = baseline.iter().map(Failure::identity).collect();
         Ok(Self { readers: watch.readers.take(), program, store, baseline, known, history, selections, verdicts })

@@ -33,7 +33,10 @@ impl Program {
             plans: shapes.queries.iter().map(|query| Plan::new(query, terms)).collect(),
             functions: shapes.functions.clone(),
             now,
-            named_graphs: vec![(terms.intern_iri(SHAPES_GRAPH), Store { background: shapes_graph, ..Store::default() })],
+            named_graphs: vec![(
+                terms.intern_iri(SHAPES_GRAPH),
+                Store { background: shapes_graph, ..Store::default() },
+            )],
         };
         Self {
             names: shapes.shape_ids().map(|shape| name(&shapes, shape, terms)).collect(),

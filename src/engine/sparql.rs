@@ -22,16 +22,28 @@ impl Validator<'_> {
                 let value = get("value").or(is_node_shape.then_some(node));
                 let messages = match get("message").filter(|&message| terms.is_literal(message)) {
                     Some(message) => vec![message],
-                    None => self.messages(constraint, validator, &|name| if name == "value" { value } else { get(name) }),
+                    None => {
+                        self.messages(constraint, validator, &|name| if name == "value" { value } else { get(name) })
+                    }
                 };
-                findings.push(Finding { path: get("path").filter(|&path| terms.kind(path) == Kind::Iri), value, messages });
+                findings.push(Finding {
+                    path: get("path").filter(|&path| terms.kind(path) == Kind::Iri),
+                    value,
+                    messages,
+                });
                 GO
             });
         });
         findings
     }
 
-    pub(super) fn ask_messages(&self, node: Id, constraint: ConstraintId, validator: &shapes::Validator, value: Id) -> Vec<Id> {
+    pub(super) fn ask_messages(
+        &self,
+        node: Id,
+        constraint: ConstraintId,
+        validator: &shapes::Validator,
+        value: Id,
+    ) -> Vec<Id> {
         let constants = &self.program.shapes[validator.query].constants;
         self.messages(constraint, validator, &|name| match name {
             "this" => Some(node),
@@ -41,18 +53,31 @@ impl Validator<'_> {
     }
 
     /// The message templates, with each `{?name}` and `{$name}` that has a value filled in.
-    fn messages(&self, constraint: ConstraintId, validator: &shapes::Validator, get: &dyn Fn(&str) -> Option<Id>) -> Vec<Id> {
+    fn messages(
+        &self,
+        constraint: ConstraintId,
+        validator: &shapes::Validator,
+        get: &dyn Fn(&str) -> Option<Id>,
+    ) -> Vec<Id> {
         let (terms, of_shape) = (self.view.terms, &self.program.shapes.source(constraint).messages);
         // A component's messages are defaults for the shapes that use it; a SPARQL constraint's are its own.
         let is_default = matches!(validator.component, Component::Custom(_));
-        let templates = if validator.messages.is_empty() || is_default && !of_shape.is_empty() { of_shape } else { &validator.messages };
+        let templates = if validator.messages.is_empty() || is_default && !of_shape.is_empty() {
+            of_shape
+        } else {
+            &validator.messages
+        };
         let fill = |piece: &str| {
             let (before, name) = piece.strip_suffix('}')?.rsplit_once('{')?;
             let value = get(name.strip_prefix(['?', '$'])?)?;
             Some([before, &terms.literal(value).map_or(terms.text(value).into(), |literal| literal.lexical)].concat())
         };
         let filled = templates.iter().filter_map(|&template| terms.literal(template)).map(|template| {
-            let text: String = template.lexical.split_inclusive('}').map(|piece| fill(piece).unwrap_or_else(|| piece.to_owned())).collect();
+            let text: String = template
+                .lexical
+                .split_inclusive('}')
+                .map(|piece| fill(piece).unwrap_or_else(|| piece.to_owned()))
+                .collect();
             terms.intern(&template.with_lexical(&text))
         });
         filled.collect()

@@ -17,7 +17,9 @@ pub fn superclasses(view: View, class: Id) -> Nodes {
 pub fn instances(view: View, class: Id, visit: &mut dyn FnMut(Id) -> Flow) -> Flow {
     let vocab = view.terms.vocab();
     let down = Step { predicate: vocab.sub_class_of, is_inverse: true };
-    down.repeat(view, class, false, &mut |class| view.scan(Pattern::subjects(vocab.rdf_type, class), &mut |triple| visit(triple.s)))
+    down.repeat(view, class, false, &mut |class| {
+        view.scan(Pattern::subjects(vocab.rdf_type, class), &mut |triple| visit(triple.s))
+    })
 }
 
 /// Some shapes, by their targets.
@@ -29,7 +31,8 @@ pub struct Targets {
 
 impl Targets {
     pub fn new(shapes: &Shapes, chosen: impl Iterator<Item = ShapeId>) -> Self {
-        let mut targets = Self { all: chosen.filter(|&shape| !shapes[shape].targets.is_empty()).collect(), ..Self::default() };
+        let mut targets =
+            Self { all: chosen.filter(|&shape| !shapes[shape].targets.is_empty()).collect(), ..Self::default() };
         for &shape in &targets.all {
             shapes[shape].targets.iter().for_each(|&target| targets.shapes.entry(target).or_default().push(shape));
         }
@@ -42,7 +45,13 @@ impl Targets {
 
     /// Visits each node and shape that a new triple may bring together. `is_news` says whether a node
     /// may just have come into the data.
-    pub fn stirred_by(&self, view: View, triple: Triple, is_news: &mut dyn FnMut(Id) -> bool, visit: &mut dyn FnMut(Id, ShapeId)) {
+    pub fn stirred_by(
+        &self,
+        view: View,
+        triple: Triple,
+        is_news: &mut dyn FnMut(Id) -> bool,
+        visit: &mut dyn FnMut(Id, ShapeId),
+    ) {
         let vocab = view.terms.vocab();
         let above = |class| superclasses(view, class).into_iter().flat_map(|class| self.with(Target::Class(class)));
         self.with(Target::SubjectsOf(triple.p)).iter().for_each(|&shape| visit(triple.s, shape));
@@ -72,11 +81,20 @@ impl Validator<'_> {
         let is_below = |own: Id| {
             if view.is_recording() {
                 // Stops as early as it can: each lookup is one more read to keep.
-                return Step::forward(vocab.sub_class_of).repeat(view, own, false, &mut |above| if above == class { STOP } else { GO }).is_break();
+                return Step::forward(vocab.sub_class_of)
+                    .repeat(view, own, false, &mut |above| if above == class { STOP } else { GO })
+                    .is_break();
             }
-            own == class || self.superclasses.borrow_mut().entry(own).or_insert_with(|| superclasses(view, own).into_iter().collect()).contains(&class)
+            own == class
+                || self
+                    .superclasses
+                    .borrow_mut()
+                    .entry(own)
+                    .or_insert_with(|| superclasses(view, own).into_iter().collect())
+                    .contains(&class)
         };
-        view.scan(Pattern::objects(node, vocab.rdf_type), &mut |triple| if is_below(triple.o) { STOP } else { GO }).is_break()
+        view.scan(Pattern::objects(node, vocab.rdf_type), &mut |triple| if is_below(triple.o) { STOP } else { GO })
+            .is_break()
     }
 
     /// Whether a node that the graphs select may be a focus: the background alone makes none.
@@ -118,11 +136,21 @@ impl Validator<'_> {
     pub(super) fn scan_foci(&self, shape: ShapeId, visit: &mut dyn FnMut(Id) -> Flow) -> Flow {
         self.program.shapes[shape].targets.iter().try_for_each(|&target| match target {
             Target::Node(node) => visit(node),
-            Target::Class(class) => instances(self.view, class, &mut |node| if self.is_of_the_data(node) { visit(node) } else { GO }),
-            Target::SubjectsOf(predicate) => self.view.scan_data(Pattern::predicate(predicate), &mut |triple| visit(triple.s)),
-            Target::ObjectsOf(predicate) => self.view.scan_data(Pattern::predicate(predicate), &mut |triple| visit(triple.o)),
+            Target::Class(class) => {
+                instances(self.view, class, &mut |node| if self.is_of_the_data(node) { visit(node) } else { GO })
+            }
+            Target::SubjectsOf(predicate) => {
+                self.view.scan_data(Pattern::predicate(predicate), &mut |triple| visit(triple.s))
+            }
+            Target::ObjectsOf(predicate) => {
+                self.view.scan_data(Pattern::predicate(predicate), &mut |triple| visit(triple.o))
+            }
             Target::Query(query) => self.selected(query).iter().try_for_each(|&node| visit(node)),
         })
+    }
+
+    pub fn has_focus(&self, shape: ShapeId) -> bool {
+        self.scan_foci(shape, &mut |_| STOP).is_break()
     }
 
     /// Sorted.
@@ -148,8 +176,17 @@ impl Validator<'_> {
                 return Some(origin);
             }
             for (node, shape) in std::mem::take(&mut level) {
-                for user in shapes[shape].users.iter().map(|&user| &shapes[user]).filter(|user| matches!(user.check, Check::Property(_))) {
-                    let above = self.program.sources(self.view, node, user.shape).into_iter().map(|source| (source, user.shape));
+                for user in shapes[shape]
+                    .users
+                    .iter()
+                    .map(|&user| &shapes[user])
+                    .filter(|user| matches!(user.check, Check::Property(_)))
+                {
+                    let above = self
+                        .program
+                        .sources(self.view, node, user.shape)
+                        .into_iter()
+                        .map(|source| (source, user.shape));
                     let is_top = shapes[user.shape].users.is_empty();
                     level.extend(above.filter(|&site| is_top || seen.get_or_insert_default().insert(site)));
                 }

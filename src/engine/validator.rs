@@ -59,7 +59,8 @@ impl Fixpoint {
         if let Some(entry) = self.current.filter(|_| !holds).and_then(|site| self.assumed.get_mut(&site)) {
             std::mem::replace(entry, (false, Vec::new())).1.into_iter().for_each(|relier| self.enqueue(relier));
         }
-        self.current = std::iter::from_fn(|| self.queue.pop_front()).find(|site| self.queued.remove(site) && self.assumed[site].0);
+        self.current =
+            std::iter::from_fn(|| self.queue.pop_front()).find(|site| self.queued.remove(site) && self.assumed[site].0);
         self.current
     }
 }
@@ -124,7 +125,9 @@ impl<'a> Validator<'a> {
     pub fn conforms(&self, node: Id, shape: ShapeId) -> bool {
         let (shapes, site) = (&self.program.shapes, (node, shape));
         // Remembering these keeps shapes that share parts, and nodes that are shared, from multiplying the work.
-        let is_costly = |&constraint: &ConstraintId| !shapes[constraint].check.shapes().is_empty() || shapes[constraint].check.is_opaque();
+        let is_costly = |&constraint: &ConstraintId| {
+            !shapes[constraint].check.shapes().is_empty() || shapes[constraint].check.is_opaque()
+        };
         if !shapes[shape].constraints.iter().any(is_costly) {
             return self.evaluate(site);
         }
@@ -136,7 +139,9 @@ impl<'a> Validator<'a> {
             self.verdicts.borrow_mut().insert(site, verdict);
             return verdict;
         };
-        if let Some(&kept) = self.earlier.and_then(|(verdicts, dirty)| verdicts.get(&site).filter(|_| !dirty.contains(&site))) {
+        if let Some(&kept) =
+            self.earlier.and_then(|(verdicts, dirty)| verdicts.get(&site).filter(|_| !dirty.contains(&site)))
+        {
             return kept;
         }
         if let Some(open) = self.fixpoints.borrow_mut().last_mut().filter(|open| open.cycle == cycle) {
@@ -191,7 +196,8 @@ impl<'a> Validator<'a> {
     pub(super) fn report(&self, focus: Id, constraint: ConstraintId, values: &[Id], failures: &mut Vec<Failure>) {
         let shape = self.program.shapes[constraint].shape;
         let _ = self.find(focus, constraint, values, &mut |Finding { path, value, messages }| {
-            let path = path.filter(|&path| self.program.shapes.path_of(shape).and_then(|own| own.predicate()) != Some(path));
+            let path =
+                path.filter(|&path| self.program.shapes.path_of(shape).and_then(|own| own.predicate()) != Some(path));
             failures.push(Failure { focus, constraint, path, value, shape, messages, repeats: 0 });
             GO
         });
@@ -204,14 +210,19 @@ impl<'a> Validator<'a> {
         let conforms = |&shape: &ShapeId| self.conforms(value, shape);
         match &self.program.shapes[constraint].check {
             Check::Class(class) => self.is_instance(value, *class),
-            Check::Datatype(datatype) => terms.literal(value).is_some_and(|literal| terms.iri(*datatype) == Some(literal.datatype) && xsd::is_well_formed(&literal)),
+            Check::Datatype(datatype) => terms
+                .literal(value)
+                .is_some_and(|literal| terms.iri(*datatype) == Some(literal.datatype) && xsd::is_well_formed(&literal)),
             Check::NodeKind(allowed) => allowed.kinds.contains(&terms.kind(value)),
-            Check::Range(comparison, bound) => value::compare(terms, value, *bound).is_some_and(|order| comparison.holds(order)),
+            Check::Range(comparison, bound) => {
+                value::compare(terms, value, *bound).is_some_and(|order| comparison.holds(order))
+            }
             Check::Length(bound) => terms.string(value).is_some_and(|text| bound.allows(text.chars().count())),
             Check::Pattern(regex) => terms.string(value).is_some_and(|text| regex.compiled.is_match(&text)),
-            Check::LanguageIn(ranges) => {
-                terms.literal(value).and_then(|literal| literal.language).is_some_and(|tag| ranges.iter().any(|range| language_matches(tag, range)))
-            }
+            Check::LanguageIn(ranges) => terms
+                .literal(value)
+                .and_then(|literal| literal.language)
+                .is_some_and(|tag| ranges.iter().any(|range| language_matches(tag, range))),
             Check::In(members) => members.binary_search(&value).is_ok(),
             Check::Not(shape) => !conforms(shape),
             Check::Node(shape) | Check::Property(shape) => conforms(shape),
@@ -222,11 +233,13 @@ impl<'a> Validator<'a> {
             Check::Closed(_) => self.find(node, constraint, &[value], &mut |_| STOP).is_continue(),
             Check::Ask(validator) => {
                 let plan = self.program.library.plan(validator.query);
-                self.watched(Reader::Check(node, constraint), |view| self.evaluator.has_solution(plan, view, &[node, value]))
+                self.watched(Reader::Check(node, constraint), |view| {
+                    self.evaluator.has_solution(plan, view, &[node, value])
+                })
             }
-            Check::Expression { expression, .. } => {
-                self.watched(Reader::Check(node, constraint), |view| self.apart(view, |own| own.nodes(expression, value))[..] == [terms.boolean(true)])
-            }
+            Check::Expression { expression, .. } => self.watched(Reader::Check(node, constraint), |view| {
+                self.apart(view, |own| own.nodes(expression, value))[..] == [terms.boolean(true)]
+            }),
             Check::Count(_) | Check::UniqueLang | Check::Pair(..) | Check::HasValue(_) | Check::Select(_) => true,
         }
     }
@@ -255,11 +268,16 @@ impl<'a> Validator<'a> {
             }
             Check::UniqueLang => {
                 let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-                values.iter().filter_map(|&value| self.view.terms.literal(value)?.language).for_each(|tag| *counts.entry(tag).or_default() += 1);
+                values
+                    .iter()
+                    .filter_map(|&value| self.view.terms.literal(value)?.language)
+                    .for_each(|tag| *counts.entry(tag).or_default() += 1);
                 return counts.values().filter(|&&count| count > 1).try_for_each(|_| found(Finding::default()));
             }
             Check::Pair(pair, predicate) => {
-                return self.pair(*pair, values, &self.view.objects(node, *predicate), &mut |value| found(Finding { value: Some(value), ..Finding::default() }));
+                return self.pair(*pair, values, &self.view.objects(node, *predicate), &mut |value| {
+                    found(Finding { value: Some(value), ..Finding::default() })
+                });
             }
             Check::Closed(allowed) => {
                 return values.iter().try_for_each(|&value| {
@@ -269,10 +287,16 @@ impl<'a> Validator<'a> {
                     })
                 });
             }
-            Check::Select(validator) => return self.select(node, constraint, validator).into_iter().try_for_each(found),
+            Check::Select(validator) => {
+                return self.select(node, constraint, validator).into_iter().try_for_each(found);
+            }
             _ => {
                 return values.iter().filter(|&&value| !self.passes(node, constraint, value)).try_for_each(|&value| {
-                    let messages = if let Check::Ask(validator) = check { self.ask_messages(node, constraint, validator, value) } else { Vec::new() };
+                    let messages = if let Check::Ask(validator) = check {
+                        self.ask_messages(node, constraint, validator, value)
+                    } else {
+                        Vec::new()
+                    };
                     found(Finding { path: None, value: Some(value), messages })
                 });
             }
@@ -284,7 +308,10 @@ impl<'a> Validator<'a> {
         let mut those_that = |are_in: bool, these: &[Id], those: &[Id]| {
             let mut those = Nodes::from_slice(those);
             those.sort_unstable();
-            these.iter().filter(|value| those.binary_search(value).is_ok() == are_in).try_for_each(|&value| found(value))
+            these
+                .iter()
+                .filter(|value| those.binary_search(value).is_ok() == are_in)
+                .try_for_each(|&value| found(value))
         };
         match pair {
             Pair::Equals => {
@@ -296,7 +323,12 @@ impl<'a> Validator<'a> {
                 let others: Vec<_> = others.iter().map(|&other| value::Value::of(self.view.terms, other)).collect();
                 values.iter().try_for_each(|&term| {
                     let own = value::Value::of(self.view.terms, term);
-                    let is_in_order = |other: &Option<value::Value>| own.as_ref().zip(other.as_ref()).and_then(|(a, b)| a.compare(b)).is_some_and(|order| comparison.holds(order));
+                    let is_in_order = |other: &Option<value::Value>| {
+                        own.as_ref()
+                            .zip(other.as_ref())
+                            .and_then(|(a, b)| a.compare(b))
+                            .is_some_and(|order| comparison.holds(order))
+                    };
                     others.iter().filter(|other| !is_in_order(other)).try_for_each(|_| found(term))
                 })
             }

@@ -149,6 +149,16 @@ impl Plan {
         }
     }
 
+    /// Whether a term is in one of the query's patterns, or is the value of one of its parameters.
+    pub fn names(&self, term: Id) -> bool {
+        let mut found = self.constants.contains(&term);
+        self.root.each(&mut |op| {
+            found |= op.places().contains(&Place::Term(term));
+            found |= matches!(op, Op::Path(_, path) if path.steps().any(|(_, step)| step.predicate == term));
+        });
+        found
+    }
+
     /// Whether the result can depend on an argument.
     pub fn uses(&self, slot: Slot) -> bool {
         !self.fresh.is_empty()

@@ -1,5 +1,6 @@
 //! The records. Terms are N-Triples strings, and an edit is one N-Quads line.
 
+pub use crate::edit::{Kind, Polarity};
 use crate::rdf::{Delta, Prefixes, read::Format};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -54,29 +55,6 @@ impl<'de> Deserialize<'de> for Key {
         struct Text<'t>(#[serde(borrow)] std::borrow::Cow<'t, str>);
         Text::deserialize(deserializer)?.0.parse().map_err(serde::de::Error::custom)
     }
-}
-
-/// What an operation does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Delete a value
-    Remove,
-    /// Put one value in the place of another
-    Substitute,
-    /// Add a value
-    AddValue,
-    /// Add a predicate that a closed shape forbids
-    AddForbidden,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Polarity {
-    Violate,
-    Satisfy,
 }
 
 /// Where the terms that a repair must put back can be found, from nearest to furthest.

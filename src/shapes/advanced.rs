@@ -102,7 +102,8 @@ impl Parser<'_> {
         let query = self.query(iri, form, Use { role: Role::Function, shape: None, arguments, constants: Vec::new() });
         self.open_functions -= 1;
         if let Ok(query) = query {
-            self.shapes.queries[query.index()].optional = (0..parameters.len()).filter(|&at| parameters[at].is_optional).collect();
+            self.shapes.queries[query.index()].optional =
+                (0..parameters.len()).filter(|&at| parameters[at].is_optional).collect();
         }
         query.map_err(|fault| {
             self.shapes.functions.remove(&iri);

@@ -78,7 +78,8 @@ impl Parser<'_> {
         self.shapes.queries.push(Query {
             algebra: algebra.clone(),
             hash,
-            arguments: usage.arguments, optional: Vec::new(),
+            arguments: usage.arguments,
+            optional: Vec::new(),
             constants: usage.constants,
         });
         if usage.role == Role::Function {

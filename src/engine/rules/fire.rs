@@ -2,7 +2,7 @@
 
 use crate::{
     engine::Validator,
-    rdf::{Flow, GO, Id, STOP, Triple},
+    rdf::{Flow, GO, Id, Triple},
     shapes::{Head, RuleId},
 };
 
@@ -23,7 +23,7 @@ impl Validator<'_> {
         }
         match rule.head {
             Head::Construct(query) if !self.program.library.plan(query).uses(0) && rule.conditions.is_empty() => {
-                if self.scan_foci(rule.shape, &mut |_| STOP).is_break() { self.fire_at(id, Id::NONE, made) } else { GO }
+                if self.has_focus(rule.shape) { self.fire_at(id, Id::NONE, made) } else { GO }
             }
             _ => self.foci(rule.shape).into_iter().try_for_each(|focus| self.fire_at(id, focus, made)),
         }
@@ -38,14 +38,20 @@ impl Validator<'_> {
             Head::Construct(query) => {
                 let (plan, mut flow) = (self.program.library.plan(*query), GO);
                 self.evaluator.solutions(plan, self.view, &[focus], &mut |frame| {
-                    flow = plan.template.iter().filter_map(|&places| frame.triple(places)).try_for_each(|triple| made(focus, triple));
+                    flow = plan
+                        .template
+                        .iter()
+                        .filter_map(|&places| frame.triple(places))
+                        .try_for_each(|triple| made(focus, triple));
                     flow
                 });
                 flow
             }
             Head::Triple(parts) => {
                 let [subjects, predicates, objects] = &parts.each_ref().map(|part| self.nodes(part, focus));
-                let triples = subjects.iter().flat_map(|&s| predicates.iter().flat_map(move |&p| objects.iter().map(move |&o| Triple { s, p, o })));
+                let triples = subjects.iter().flat_map(|&s| {
+                    predicates.iter().flat_map(move |&p| objects.iter().map(move |&o| Triple { s, p, o }))
+                });
                 triples.filter(|&triple| self.view.terms.is_legal(triple)).try_for_each(|triple| made(focus, triple))
             }
         }

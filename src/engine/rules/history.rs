@@ -37,7 +37,8 @@ pub struct History {
 impl History {
     pub(super) fn new(firings: Firings, mut outputs: Vec<Output>) -> Self {
         Self::compact(&mut outputs);
-        let mut keyed: Vec<_> = (0..).zip(&outputs).map(|(position, output)| (output.triple, output.time, position)).collect();
+        let mut keyed: Vec<_> =
+            (0..).zip(&outputs).map(|(position, output)| (output.triple, output.time, position)).collect();
         keyed.sort_unstable();
         Self { firings, outputs, by_triple: keyed.into_iter().map(|entry| entry.2).collect() }
     }
@@ -48,12 +49,17 @@ impl History {
     }
 
     pub(super) fn outputs(&self, firing: u32) -> impl Iterator<Item = &Output> {
-        self.outputs[self.outputs.partition_point(|output| output.firing < firing)..].iter().take_while(move |output| output.firing == firing)
+        self.outputs[self.outputs.partition_point(|output| output.firing < firing)..]
+            .iter()
+            .take_while(move |output| output.firing == firing)
     }
 
     /// Earliest first.
     pub(super) fn producers(&self, triple: Triple) -> impl Iterator<Item = &Output> {
         let start = self.by_triple.partition_point(|&position| self.outputs[position as usize].triple < triple);
-        self.by_triple[start..].iter().map(|&position| &self.outputs[position as usize]).take_while(move |output| output.triple == triple)
+        self.by_triple[start..]
+            .iter()
+            .map(|&position| &self.outputs[position as usize])
+            .take_while(move |output| output.triple == triple)
     }
 }

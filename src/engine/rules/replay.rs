@@ -27,7 +27,10 @@ pub fn infer(program: &Program, terms: &Terms, store: &Store, keeps_history: boo
     let validator = Validator::new(program, replay.base);
     for &shape in &schedule.targets.all {
         for focus in validator.foci(shape) {
-            schedule.per_focus(shape).iter().for_each(|&rule| replay.wake(Firing { rule, focus }, schedule.next(rule, 0)));
+            schedule
+                .per_focus(shape)
+                .iter()
+                .for_each(|&rule| replay.wake(Firing { rule, focus }, schedule.next(rule, 0)));
         }
     }
     schedule.whole.iter().for_each(|&rule| replay.wake(Firing { rule, focus: Id::NONE }, schedule.next(rule, 0)));
@@ -126,18 +129,24 @@ impl<'a> Replay<'a> {
         let (schedule, store) = (&self.program.schedule, self.base.store);
         self.distrust(triple, time, expected.unwrap_or(Stamp::MAX));
         let readers = std::mem::take(&mut self.live.readers);
-        readers.of(triple).for_each(|number| self.book(number, schedule.next(self.live.all[number as usize].rule, time)));
+        readers
+            .of(triple)
+            .for_each(|number| self.book(number, schedule.next(self.live.all[number as usize].rule, time)));
         self.live.readers = readers;
 
         let mut stirred = Vec::new();
-        let mut is_news = |node| store.own.properties(node).is_empty() && store.own.referrers(node).is_empty() && self.newcomers.insert(node);
+        let mut is_news = |node| {
+            store.own.properties(node).is_empty() && store.own.referrers(node).is_empty() && self.newcomers.insert(node)
+        };
         schedule.targets.stirred_by(self.base.with(&self.overlay), triple, &mut is_news, &mut |focus, shape| {
             stirred.extend(schedule.per_focus(shape).iter().map(|&rule| Firing { rule, focus }));
         });
         for firing in stirred {
             let (recorded, next) = (&self.history.firings, schedule.next(firing.rule, time));
             // One that has run by then has read its target, and is woken as a reader.
-            if !self.has_run(firing) && recorded.numbers.get(&firing).is_none_or(|&number| recorded.first[number as usize] > next) {
+            if !self.has_run(firing)
+                && recorded.numbers.get(&firing).is_none_or(|&number| recorded.first[number as usize] > next)
+            {
                 self.wake(firing, next);
             }
         }
@@ -180,7 +189,12 @@ impl<'a> Replay<'a> {
         self.live.first[number as usize] = time;
         let Some(&recorded) = self.history.firings.numbers.get(&self.live.all[number as usize]) else { return };
         for output in self.history.outputs(recorded).filter(|output| output.time >= time) {
-            if output.time == time { &mut *doubted_now } else { &mut self.agenda.entry(output.time).or_default().doubted }.push(output.triple);
+            if output.time == time {
+                &mut *doubted_now
+            } else {
+                &mut self.agenda.entry(output.time).or_default().doubted
+            }
+            .push(output.triple);
         }
     }
 
@@ -208,7 +222,9 @@ impl<'a> Replay<'a> {
         }
         if flow.is_break() {
             let (rule, times) = (self.rule_name(number), limits::DERIVATIONS_PER_INFERRED);
-            return Err(Error::limit(format!("the rules have derived triples {times} times as often as --max-inferred {most}, and {rule} is still firing")));
+            return Err(Error::limit(format!(
+                "the rules have derived triples {times} times as often as --max-inferred {most}, and {rule} is still firing"
+            )));
         }
         if let Some(horizon) = self.live.readers.file(reads, number) {
             self.book(number, self.program.schedule.next(firing.rule, horizon));
@@ -222,7 +238,8 @@ impl<'a> Replay<'a> {
         if stamp.is_some_and(|stamp| stamp < time) {
             return;
         }
-        let is_trusted = |output: &Output| output.time == time && !self.has_run(self.history.firings.all[output.firing as usize]);
+        let is_trusted =
+            |output: &Output| output.time == time && !self.has_run(self.history.firings.all[output.firing as usize]);
         match (self.history.producers(triple).any(is_trusted), stamp) {
             (true, Some(_)) => {}
             (true, None) => {
@@ -239,7 +256,8 @@ impl<'a> Replay<'a> {
 
     fn check_limits(&self, number: u32, time: Stamp) -> Result<()> {
         let schedule = &self.program.schedule;
-        let inferred = (self.base.store.inferred.len() + self.overlay.added.len()).saturating_sub(self.overlay.hidden.len());
+        let inferred =
+            (self.base.store.inferred.len() + self.overlay.added.len()).saturating_sub(self.overlay.hidden.len());
         let passed = match schedule.limits {
             limits if schedule.round(time) > limits.rounds => format!("--max-rounds {}", limits.rounds),
             limits if inferred as u64 > limits.inferred => format!("--max-inferred {}", limits.inferred),
@@ -250,7 +268,8 @@ impl<'a> Replay<'a> {
 
     fn rule_name(&self, number: u32) -> String {
         let (rule, terms) = (&self.program.shapes[self.live.all[number as usize].rule], self.base.terms);
-        let own = if terms.is_blank(rule.node) { "a rule".to_owned() } else { format!("the rule {}", terms.text(rule.node)) };
+        let own =
+            if terms.is_blank(rule.node) { "a rule".to_owned() } else { format!("the rule {}", terms.text(rule.node)) };
         format!("{own} of shape {}", self.program.names[rule.shape.index()])
     }
 }

@@ -33,10 +33,13 @@ impl Schedule {
             let (uses_focus, negates, predicates) = match &rule.head {
                 Head::Construct(query) => {
                     let plan = library.plan(*query);
-                    let predicates = plan.template.iter().map(|triple| if let Place::Term(p) = triple[1] { Some(p) } else { None });
+                    let predicates =
+                        plan.template.iter().map(|triple| if let Place::Term(p) = triple[1] { Some(p) } else { None });
                     (plan.uses(0), plan.root.has_negation(), predicates.collect())
                 }
-                Head::Triple(parts) => (true, false, vec![if let Expression::Constant(p) = parts[1] { Some(p) } else { None }]),
+                Head::Triple(parts) => {
+                    (true, false, vec![if let Expression::Constant(p) = parts[1] { Some(p) } else { None }])
+                }
             };
             if negates || !rule.conditions.is_empty() {
                 negating.extend(predicates.into_iter().map(|predicate| (id, predicate)));
@@ -53,7 +56,11 @@ impl Schedule {
             // So that no stamp overflows.
             limits: RuleLimits { rounds: limits.rounds.min(u32::MAX / steps - 3), ..limits },
             steps,
-            step: shapes.rules.iter().map(|rule| orders.partition_point(|order| by_order(order, &rule.order).is_lt()) as u32).collect(),
+            step: shapes
+                .rules
+                .iter()
+                .map(|rule| orders.partition_point(|order| by_order(order, &rule.order).is_lt()) as u32)
+                .collect(),
             targets: Targets::new(shapes, shapes.shape_ids().filter(|shape| per_focus.contains_key(shape))),
             per_focus,
             whole,

@@ -19,7 +19,9 @@ impl Model {
         for output in history.producers(triple) {
             let firing = history.firings.all[output.firing as usize];
             runs.push((firing, None));
-            runs.extend(schedule.negating(triple.p).any(|rule| rule == firing.rule).then_some((firing, Some(output.time))));
+            runs.extend(
+                schedule.negating(triple.p).any(|rule| rule == firing.rule).then_some((firing, Some(output.time))),
+            );
         }
         if let Some(stamp) = view.stamp(triple).filter(|&stamp| stamp > 0 && Some(stamp) != self.store.stamp(triple)) {
             for rule in schedule.negating(triple.p) {
@@ -53,7 +55,10 @@ impl Validator<'_> {
     fn premises(&self, rule: &Rule, focus: Id, made: Triple) -> Vec<Vec<Triple>> {
         let mut premises = self.evaluator.trail();
         if let Head::Triple(parts) = &rule.head {
-            parts.iter().zip(made.ids()).for_each(|(part, node)| self.expression_premises(part, focus, Some(node), &mut premises));
+            parts
+                .iter()
+                .zip(made.ids())
+                .for_each(|(part, node)| self.expression_premises(part, focus, Some(node), &mut premises));
         }
         rule.conditions.iter().for_each(|&condition| self.shape_premises(focus, condition, &mut premises, 4));
         let (view, mut reasons) = (self.view, Vec::new());
@@ -93,24 +98,33 @@ impl Validator<'_> {
                 }
             }
             Expression::Filter(_, input) => self.expression_premises(input, focus, Some(result), premises),
-            Expression::Intersection(parts) => parts.iter().for_each(|part| self.expression_premises(part, focus, Some(result), premises)),
+            Expression::Intersection(parts) => {
+                parts.iter().for_each(|part| self.expression_premises(part, focus, Some(result), premises))
+            }
             Expression::Union(parts) => {
                 let giver = parts.iter().find(|part| self.nodes(part, focus).contains(&result));
                 giver.into_iter().for_each(|part| self.expression_premises(part, focus, Some(result), premises));
             }
-            Expression::Call(_, arguments) => arguments.iter().for_each(|argument| self.expression_premises(argument, focus, None, premises)),
+            Expression::Call(_, arguments) => {
+                arguments.iter().for_each(|argument| self.expression_premises(argument, focus, None, premises))
+            }
         }
     }
 
     /// Triples without which a node would plainly not conform to a shape.
     fn shape_premises(&self, node: Id, shape: ShapeId, premises: &mut Vec<Triple>, depth: u32) {
         let values = self.values(node, shape);
-        let route = |value| self.program.path(shape).and_then(|path| path.route(self.view, node, value)).unwrap_or_default();
+        let route =
+            |value| self.program.path(shape).and_then(|path| path.route(self.view, node, value)).unwrap_or_default();
         for &constraint in &self.program.shapes[shape].constraints {
             match self.program.shapes[constraint].check {
                 Check::HasValue(value) => premises.extend(route(value)),
-                Check::Count(bound) if !bound.allows(values.len().saturating_sub(1)) => premises.extend(values.iter().flat_map(|&value| route(value))),
-                Check::Class(class) => premises.extend(values.iter().map(|&value| self.typings(value, class)).filter(|only| only.len() == 1).flatten()),
+                Check::Count(bound) if !bound.allows(values.len().saturating_sub(1)) => {
+                    premises.extend(values.iter().flat_map(|&value| route(value)))
+                }
+                Check::Class(class) => premises.extend(
+                    values.iter().map(|&value| self.typings(value, class)).filter(|only| only.len() == 1).flatten(),
+                ),
                 Check::Node(inner) | Check::Property(inner) if depth > 0 => {
                     values.iter().for_each(|&value| self.shape_premises(value, inner, premises, depth - 1));
                 }

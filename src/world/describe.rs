@@ -1,0 +1,147 @@
+//! Failures and constraints in the words of the records.
+
+use super::World;
+use crate::{
+    engine::Failure,
+    rdf::{Id, Terms, literal::language_matches, vocab::SH},
+    record,
+    shapes::{Bound, Check, Comparison, Component, ConstraintId, Pair, Shapes},
+};
+
+/// By constraint.
+pub(super) struct Labels(Vec<Label>);
+
+struct Label {
+    component: String,
+    severity: String,
+    path: Option<String>,
+}
+
+pub(super) fn severity(shapes: &Shapes, constraint: ConstraintId) -> Id {
+    match &shapes[constraint].check {
+        Check::Select(validator) => validator.severity,
+        _ => None,
+    }
+    .unwrap_or(shapes.source(constraint).severity)
+}
+
+impl Labels {
+    pub fn new(shapes: &Shapes, terms: &Terms) -> Self {
+        let label = |id: ConstraintId| {
+            let severity = severity(shapes, id);
+            Label {
+                component: match shapes[id].check.component() {
+                    Component::Shacl(name) => name.to_owned(),
+                    Component::Custom(iri) => terms.text(iri).to_owned(),
+                },
+                severity: terms
+                    .iri(severity)
+                    .and_then(|iri| iri.strip_prefix(SH))
+                    .unwrap_or(terms.text(severity))
+                    .to_owned(),
+                path: shapes.path_of(shapes[id].shape).map(|path| path.sparql(terms)),
+            }
+        };
+        Self(shapes.constraint_ids().map(label).collect())
+    }
+}
+
+impl World {
+    pub fn component(&self, constraint: ConstraintId) -> &str {
+        &self.labels.0[constraint.index()].component
+    }
+
+    pub fn severity(&self, constraint: ConstraintId) -> &str {
+        &self.labels.0[constraint.index()].severity
+    }
+
+    /// The path of a result: its own, if it has one, or else its shape's.
+    pub fn result_path(&self, terms: &Terms, constraint: ConstraintId, own: Option<Id>) -> Option<String> {
+        own.map(|path| terms.text(path).to_owned()).or_else(|| self.labels.0[constraint.index()].path.clone())
+    }
+
+    /// The messages that the shapes give for a failure.
+    pub(super) fn messages<'f>(&'f self, failure: &'f Failure) -> &'f [Id] {
+        match &self.shapes()[failure.constraint].check {
+            _ if !failure.messages.is_empty() => &failure.messages,
+            Check::Expression { messages, .. } if !messages.is_empty() => messages,
+            _ => &self.shapes().source(failure.constraint).messages,
+        }
+    }
+
+    pub fn describe(&self, terms: &Terms, failure: &Failure) -> record::Failure {
+        let (shapes, text) = (self.shapes(), |term: Id| terms.text(term).to_owned());
+        let messages = self.messages(failure).iter().filter_map(|&message| terms.literal(message));
+        let preferred = messages.min_by_key(|message| message.language.map(|tag| !language_matches(tag, "en")));
+        record::Failure {
+            focus: text(failure.focus),
+            shape: text(shapes[failure.shape].node),
+            source: text(shapes.source(failure.constraint).node),
+            constraint: self.key(failure.constraint),
+            component: self.component(failure.constraint).to_owned(),
+            path: self.result_path(terms, failure.constraint, failure.path),
+            value: failure.value.map(text),
+            severity: self.severity(failure.constraint).to_owned(),
+            message: preferred.map_or_else(
+                || self.default_message(terms, failure.constraint),
+                |message| message.lexical.into_owned(),
+            ),
+            injections: Vec::new(),
+            extra: Default::default(),
+        }
+    }
+
+    /// What a constraint asks for, for shapes that give no message.
+    pub(super) fn default_message(&self, terms: &Terms, constraint: ConstraintId) -> String {
+        let text = |term: &Id| terms.text(*term);
+        let bounded = |bound: &Bound, noun: &str| match *bound {
+            Bound::Min(least) => format!("at least {}", crate::support::text::counted(least, noun)),
+            Bound::Max(most) => format!("at most {}", crate::support::text::counted(most, noun)),
+        };
+        let compared = |comparison: &Comparison| match comparison {
+            Comparison::Less => "less than",
+            Comparison::LessOrEqual => "at most",
+            Comparison::Greater => "greater than",
+            Comparison::GreaterOrEqual => "at least",
+        };
+        let shape = |shape: &crate::shapes::ShapeId| {
+            Some(self.shapes()[*shape].node)
+                .filter(|&node| !terms.is_blank(node))
+                .map_or("the nested shape", |node| terms.text(node))
+        };
+        let wanted = match &self.shapes()[constraint].check {
+            Check::Class(class) => format!("an instance of {}", text(class)),
+            Check::Datatype(datatype) => format!("a well-formed literal of type {}", text(datatype)),
+            Check::NodeKind(kind) => format!("a node of kind {}", kind.name),
+            Check::Count(bound) => bounded(bound, "value"),
+            Check::Range(comparison, bound) => format!("a value that is {} {}", compared(comparison), text(bound)),
+            Check::Length(bound) => bounded(bound, "character"),
+            Check::Pattern(regex) => format!("a value that matches {}", regex.pattern),
+            Check::LanguageIn(ranges) => format!("text in one of the languages {}", ranges.join(", ")),
+            Check::UniqueLang => "at most one value in each language".to_owned(),
+            Check::Pair(Pair::Equals, other) => format!("the same values as {}", text(other)),
+            Check::Pair(Pair::Disjoint, other) => format!("no value that {} has too", text(other)),
+            Check::Pair(Pair::Ordered(comparison), other) => {
+                format!("a value that is {} each value of {}", compared(comparison), text(other))
+            }
+            Check::Not(inner) => format!("a value that does not conform to {}", shape(inner)),
+            Check::Node(inner) | Check::Property(inner) => format!("a value that conforms to {}", shape(inner)),
+            Check::And(_) => "a value that conforms to all of the listed shapes".to_owned(),
+            Check::Or(_) => "a value that conforms to one of the listed shapes".to_owned(),
+            Check::Xone(_) => "a value that conforms to exactly one of the listed shapes".to_owned(),
+            Check::Qualified { shapes, bound } => {
+                format!("{} conforming to {}", bounded(bound, "value"), shape(&shapes[0]))
+            }
+            Check::Closed(_) => "only the predicates that the closed shape lists".to_owned(),
+            Check::HasValue(value) => format!("the value {}", text(value)),
+            Check::In(members) if members.len() <= 8 => {
+                format!("one of {}", members.iter().map(text).collect::<Vec<_>>().join(", "))
+            }
+            Check::In(members) => format!("one of the {} listed values", members.len()),
+            Check::Select(_) => "no solution to the constraint's query".to_owned(),
+            Check::Ask(_) => "a value that the component's query accepts".to_owned(),
+            Check::Expression { .. } => "the expression to give true".to_owned(),
+        };
+        format!("Expected {wanted}")
+    }
+}

@@ -1,0 +1,68 @@
+//! The loaded graphs, with their digest and baseline.
+
+mod describe;
+mod load;
+mod needs;
+mod records;
+mod report;
+mod warnings;
+
+pub use load::Inputs;
+
+use crate::{
+    engine::{Failure, Model},
+    rdf::{Delta, Dictionary, Index, Prefixes, Quad, Reference, Terms},
+    record::{Key, Options, Role},
+    shapes::{ConstraintId, Shapes},
+    support::{Map, error::Result},
+};
+use std::{collections::BTreeMap, sync::Arc};
+
+pub struct World {
+    /// Of the graphs, and of the options that change validation.
+    pub digest: String,
+    pub options: Options,
+    pub prefixes: Prefixes,
+    pub reference: Reference,
+    pub shapes_graph: Arc<Index>,
+    pub ontology: Arc<Index>,
+    pub model: Model,
+    dictionary: Dictionary,
+    /// As typed. A graph that is not listed has no path to give, and travels in the stream.
+    paths: BTreeMap<Role, Vec<String>>,
+    constraints: Map<Key, ConstraintId>,
+    labels: describe::Labels,
+}
+
+impl World {
+    /// A scope for the terms that one piece of work makes.
+    pub fn terms(&self) -> Terms<'_> {
+        Terms::new(&self.dictionary)
+    }
+
+    pub fn shapes(&self) -> &Shapes {
+        &self.model.program.shapes
+    }
+
+    pub fn baseline(&self) -> &[Failure] {
+        &self.model.baseline
+    }
+
+    pub fn constraint(&self, key: Key) -> Option<ConstraintId> {
+        self.constraints.get(&key).copied()
+    }
+
+    pub fn key(&self, constraint: ConstraintId) -> Key {
+        Key(self.shapes()[constraint].key)
+    }
+
+    /// The failures beyond the baseline after a sorted delta, found incrementally.
+    pub fn check(&self, terms: &Terms, delta: &Delta<Quad>) -> Result<Vec<Failure>> {
+        self.model.check(terms, &self.reference.effect(delta))
+    }
+
+    /// The failures beyond the baseline of a graph, found from scratch. `quads` are sorted, with no repeats.
+    pub fn validate(&self, terms: &Terms, quads: &[Quad]) -> Result<Vec<Failure>> {
+        self.model.validate(terms, Reference::triples(quads))
+    }
+}

@@ -1,0 +1,72 @@
+//! Where the terms that a repair must put back can be found.
+
+use super::World;
+use crate::{
+    rdf::{Delta, Id, Overlay, Pattern, Quad, Terms, Triple, View},
+    record::{Injection, Needs},
+    shapes::{Check, ConstraintId},
+    support::error::Result,
+};
+
+impl World {
+    /// For an injection, in the graph that the sorted delta `graph` makes.
+    pub fn needs(&self, terms: &Terms, injection: &Injection, graph: &Delta<Quad>) -> Result<Needs> {
+        let deleted = self.delta(terms, &injection.delete, &[])?.map(|quad| quad.triple).delete;
+        let constraints: Vec<_> = [injection.constraint, injection.cause.constraint]
+            .into_iter()
+            .filter_map(|key| self.constraint(key))
+            .collect();
+        let nodes = [&injection.focus, &injection.cause.node].map(|node| terms.intern(node));
+        Ok(self.needs_of(terms, &deleted, nodes, &constraints, &self.reference.effect(graph)))
+    }
+
+    /// The report gives the focus, and the way from there to the cause's node, so neither has to be found.
+    pub fn needs_of(
+        &self,
+        terms: &Terms,
+        deleted: &[Triple],
+        [focus, cause]: [Id; 2],
+        constraints: &[ConstraintId],
+        graph: &Delta<Triple>,
+    ) -> Needs {
+        if deleted.is_empty() {
+            return Needs::Nothing;
+        }
+        let overlay = Overlay::new(&self.model.store, graph);
+        let view: View = self.model.view(terms).with(&overlay).asserted();
+        let occurs = |term| {
+            [Pattern::subject(term), Pattern::object(term), Pattern::predicate(term)]
+                .into_iter()
+                .any(|pattern| view.has(pattern))
+        };
+        let place = |term: Id| match term {
+            _ if term == focus || constraints.iter().any(|&constraint| self.names(terms, constraint, term)) => {
+                Needs::Shapes
+            }
+            _ if !occurs(term) => Needs::Outside,
+            _ if term == cause => Needs::Shapes,
+            _ => Needs::Graph,
+        };
+        deleted.iter().flat_map(|triple| triple.ids()).map(place).max().unwrap_or(Needs::Nothing)
+    }
+
+    /// Whether a term is in a constraint's path or among its values.
+    fn names(&self, terms: &Terms, constraint: ConstraintId, term: Id) -> bool {
+        let constraint = &self.shapes()[constraint];
+        let in_path = self
+            .model
+            .program
+            .path(constraint.shape)
+            .is_some_and(|path| path.steps().any(|(_, step)| step.predicate == term));
+        in_path
+            || match &constraint.check {
+                Check::Class(class) => term == *class || term == terms.vocab().rdf_type,
+                Check::HasValue(named) | Check::Pair(_, named) | Check::Range(_, named) => term == *named,
+                Check::In(named) | Check::Closed(named) => named.binary_search(&term).is_ok(),
+                Check::Select(validator) | Check::Ask(validator) => {
+                    self.model.program.library.plan(validator.query).names(term)
+                }
+                _ => false,
+            }
+    }
+}
