@@ -2,10 +2,14 @@
 //!
 //! A command is a file with `Args` and `run(args, &Console) -> Result<()>`, and a line in `commands!` below.
 
+mod completions;
 mod console;
 mod filter;
+mod help;
 mod inputs;
 mod io;
+#[cfg(test)]
+mod man;
 mod records;
 mod weight;
 
@@ -14,7 +18,7 @@ use crate::support::{
     limits,
     run::{available_jobs, on_deep_stack},
 };
-use clap::{Parser, Subcommand, builder::RangedU64ValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, builder::RangedU64ValueParser};
 use console::Console;
 use std::process::ExitCode;
 
@@ -70,9 +74,15 @@ commands! {
     // Infer => infer,
 
     // Canon => canon,
+
+    Completions => completions,
 }
 
 /// Break RDF graphs on purpose, and prove which SHACL constraints each break violates
+///
+/// A valid graph and its shapes go in; a verified suite of broken graphs, each with its report and its repair, comes
+/// out. Use `generate`, or join the stages with pipes: expand, filter, weight, probe, draw, apply, verify. Only the
+/// first needs the files. Results go to stdout, and everything else to stderr.
 #[derive(Parser)]
 #[command(name = "misshape", version, max_term_width = 100)]
 struct Cli {
@@ -97,9 +107,14 @@ enum Status {
     Trouble = 2,
 }
 
+fn command() -> clap::Command {
+    help::extended(Cli::command())
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, jobs, quiet } = Cli::parse();
+    let matches = command().get_matches();
+    let Cli { command, jobs, quiet } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(command.name(), jobs.unwrap_or_else(available_jobs), quiet);
     let status = match on_deep_stack(|| command.run(&console)) {
         Ok(()) => Status::Done,
