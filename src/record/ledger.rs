@@ -72,6 +72,15 @@ impl Ledger {
         Err(error.hint("only streams made from the same graphs and options can be joined").at(line.place))
     }
 
+    pub fn require_world(&mut self, digest: &str) -> Result<()> {
+        let (known, first) = self.world.get_or_insert_with(|| (digest.to_owned(), "the graph".to_owned()));
+        if known == digest {
+            return Ok(());
+        }
+        let error = Error::input(format!("{first} is of world {known}, but the graphs and options now make {digest}"));
+        Err(error.hint("a file has changed since it was written, or a flag differs"))
+    }
+
     fn new_case(&mut self, line: &Line) -> Result<()> {
         #[derive(Deserialize)]
         struct Named {

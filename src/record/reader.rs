@@ -105,6 +105,11 @@ impl Reader {
         Ok(graphs)
     }
 
+    /// Checks that the graphs at hand, whose digest this is, are those of the stream.
+    pub fn require_world(&mut self, digest: &str) -> Result<()> {
+        self.ledger.require_world(digest)
+    }
+
     /// Checks that each header had its `end`.
     pub fn finish(self) -> Result<Upstream> {
         self.ledger.close(self.partial, false)

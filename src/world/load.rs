@@ -144,7 +144,9 @@ impl World {
         let baseline = format!("the reference already has {}", counted(world.baseline().len(), "failure"));
         match world.baseline() {
             [_, ..] if strict => {
-                return Err(Error::check(format!("{baseline}, which --strict refuses; `misshape validate` lists them")));
+                return Err(Error::check(format!(
+                    "{baseline}, which --strict refuses; `misshape validate` lists them"
+                )));
             }
             [_, ..] if !expects_failures => {
                 run.warn(format!("{baseline}; this baseline is never attacked, nor listed in a case"))
