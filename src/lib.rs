@@ -2,6 +2,7 @@
 pub mod cli;
 mod edit;
 mod engine;
+mod expand;
 mod pipeline;
 mod query;
 mod rdf;

@@ -16,4 +16,4 @@ pub mod update;
 pub use automaton::{Automaton, Nodes, Step};
 pub use eval::{Evaluator, Frame, Library};
 pub use order::arrange;
-pub use plan::{Expr, Op, Place, Plan, Slot, Slots};
+pub use plan::{Expr, Op, Operator, Place, Plan, Slot, Slots, TableForm};

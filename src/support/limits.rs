@@ -55,3 +55,21 @@ pub const JOBS: usize = 1024;
 pub const ADDED_VALUES: u64 = 1_000;
 /// Characters in a string that is built to pass a length.
 pub const BUILT_CHARACTERS: u64 = 100_000;
+/// Ways kept to cut one inferred triple.
+pub const CUTS: usize = 3;
+/// Asserted triples in one such cut.
+pub const CUT_TRIPLES: usize = 64;
+/// Triples followed back from an inferred one.
+pub const ANCESTORS: usize = 1_000;
+/// Combinations of `UNION` branches that the SPARQL search takes apart.
+pub const GOALS: usize = 32;
+/// Patterns of one query that the search makes true by editing.
+pub const ASSUMED: u32 = 5;
+/// Solutions tried for one choice of such patterns.
+pub const ATTEMPTS: usize = 3;
+/// Real values that the search draws from, for one predicate or variable.
+pub const POOL: usize = 1_024;
+/// Steps of a query that the search runs to gather such values, or to find what to cut.
+pub const LOOKUPS: u64 = 50_000;
+/// Steps spent on filling a query's patterns in, for each of `--max-steps`.
+pub const LOOKUPS_PER_STEP: u64 = 500;

@@ -1,0 +1,4 @@
+//! Constraints into edits.
+
+mod search;
+mod support;

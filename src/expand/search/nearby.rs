@@ -1,0 +1,78 @@
+//! Values on and just beside the terms that a query tests for.
+
+use super::values::Proposal;
+use crate::{
+    rdf::{Id, Literal, Terms, literal, value::Value, xsd},
+    support::limits,
+};
+
+const PAST: &str = "use a value just past the limit";
+
+/// Terms that may get a value across a test that involves `known`, written like `model` where there is one.
+pub fn values(terms: &Terms, known: &[Id], model: Option<Id>) -> Vec<Proposal> {
+    let model = model.and_then(|model| terms.literal(model));
+    let mut found = Vec::new();
+    for &term in known {
+        let texts = beside(terms, term, model.as_ref());
+        found.extend(texts.into_iter().map(|(text, detail)| (terms.intern(&text), Some(detail))));
+        found.push((term, None));
+    }
+    let scaled = model.iter().flat_map(|model| {
+        let number = number(model).into_iter().flat_map(|it| [it * 10.0, it / 10.0, -it, it * 1000.0, 0.0]);
+        number.filter_map(|it| spelled(it, model))
+    });
+    found.extend(scaled.map(|text| (terms.intern(&text), Some("use a number of the wrong size or sign"))));
+    found
+}
+
+/// The counts that a query's constants may stand for.
+pub fn count(terms: &Terms, term: Id) -> Option<usize> {
+    number(&terms.literal(term)?).filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as usize)
+}
+
+fn number(literal: &Literal) -> Option<f64> {
+    Value::of_literal(literal.clone())?.number().filter(|number| number.is_finite())
+}
+
+/// A number in the datatype of `like`, if that can hold it.
+fn spelled(number: f64, like: &Literal) -> Option<String> {
+    // Rounding takes off what binary arithmetic adds, as in 1.1 - 1.
+    let rounded: f64 = format!("{number:.9}").parse().ok()?;
+    let point = if like.lexical.contains('.') && rounded.fract() == 0.0 { ".0" } else { "" };
+    let text = like.with_lexical(&format!("{}{point}", rounded + 0.0));
+    Literal::parse(&text).is_some_and(|it| xsd::is_well_formed(&it)).then_some(text)
+}
+
+fn beside(terms: &Terms, term: Id, model: Option<&Literal>) -> Vec<(String, &'static str)> {
+    let Some(known) = terms.literal(term) else {
+        let datatype = terms.iri(term).filter(|iri| iri.starts_with(crate::rdf::vocab::XSD));
+        let retyped = model.zip(datatype).map(|(model, datatype)| literal::typed(&model.lexical, datatype));
+        return retyped.map(|text| (text, "use the wrong datatype")).into_iter().collect();
+    };
+    let text = model.filter(|model| model.is_text());
+    let mut found = Vec::new();
+    if let Some(bound) = number(&known) {
+        let lengths = count(terms, term).filter(|&length| length as u64 <= limits::BUILT_CHARACTERS);
+        for (text, length) in
+            text.zip(lengths).into_iter().flat_map(|(text, at)| [at + 1, at, at.saturating_sub(1)].map(|at| (text, at)))
+        {
+            let resized: String = text.lexical.chars().chain([' ']).cycle().take(length).collect();
+            found.push((text.with_lexical(&resized), "use a text of the wrong length"));
+        }
+        let like = model.filter(|model| number(model).is_some()).unwrap_or(&known);
+        let near = [bound, bound.floor() + 1.0, bound.ceil() - 1.0, bound + 0.5, bound - 0.5];
+        found.extend(near.into_iter().filter_map(|it| Some((spelled(it, like)?, PAST))));
+    } else if let Some(Value::Instant(instant)) = Value::of_literal(known.clone()) {
+        found.extend([1, -1].map(|steps| (known.with_lexical(&instant.shifted(steps).lexical()), PAST)));
+    } else if let Some(Value::Boolean(truth)) = Value::of_literal(known.clone()) {
+        found.push((terms.text(terms.boolean(!truth)).to_owned(), "use the opposite truth value"));
+    } else if let Some(text) = text.filter(|_| known.is_text()) {
+        if text.language.is_some() && xsd::is_language_tag(&known.lexical) {
+            found.push((literal::tagged(&text.lexical, &known.lexical.to_lowercase()), "use the wrong language"));
+        }
+        let (old, part) = (&text.lexical, &known.lexical);
+        let mixed = [old.replace(&**part, ""), format!("{old}{part}"), format!("{part}{old}")];
+        found.extend(mixed.map(|mixed| (text.with_lexical(&mixed), "leave out or add part of a text")));
+    }
+    found
+}

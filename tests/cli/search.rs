@@ -1,0 +1,158 @@
+//! Breaking SPARQL constraints, custom components and expressions, and cutting inferred values.
+
+use crate::common::{Scratch, WORLD};
+use serde_json::Value;
+
+/// An injection's edits, as `-s p o` and `+s p o` with local names, deletions first.
+fn edits(injection: &Value) -> String {
+    let side = |key: &str, sign: char| {
+        let lines = injection[key].as_array().unwrap().iter();
+        lines.map(move |line| format!("{sign}{}", line.as_str().unwrap().trim_end_matches(" ."))).collect::<Vec<_>>()
+    };
+    let namespaces = ["<http://example.org/", "<http://www.w3.org/1999/02/22-rdf-syntax-ns#", "<http://www.w3.org/2001/XMLSchema#", ">"];
+    namespaces.iter().fold([side("delete", '-'), side("add", '+')].concat().join(", "), |text, it| text.replace(it, ""))
+}
+
+/// The edits of each injection, after seeing that there is one and that all of them do what they claim.
+#[track_caller]
+fn found(data: &str, shapes: &str) -> Vec<String> {
+    let scratch = Scratch::world(data, shapes);
+    let expanded = scratch.sh(format!("misshape expand {WORLD} | tee universe")).ok().all("injection");
+    assert!(!expanded.is_empty(), "nothing was found");
+    assert_eq!(scratch.sh("misshape probe universe").ok().all("injection").len(), expanded.len());
+    scratch.sh("misshape draw --cover universe | misshape verify").ok();
+    expanded.iter().map(edits).collect()
+}
+
+fn select(pattern: &str) -> String {
+    format!(r#"ex:S sh:targetClass ex:C ; sh:sparql [ sh:select """SELECT $this WHERE {{ {pattern} }}""" ] ."#)
+}
+
+fn rule(template: &str, pattern: &str) -> String {
+    format!(r#"ex:R sh:targetClass ex:C ; sh:rule [ a sh:SPARQLRule ; sh:construct """CONSTRUCT {{ {template} }} WHERE {{ {pattern} }}""" ] ."#)
+}
+
+#[track_caller]
+fn has(found: &[String], wanted: &str) {
+    assert!(found.iter().any(|edits| edits == wanted), "{wanted} is not among {found:#?}");
+}
+
+#[test]
+fn cuts_every_match_of_not_exists() {
+    let found = found("ex:a a ex:C ; ex:p ex:x, ex:y .", &select("FILTER NOT EXISTS { $this ex:p ?any }"));
+    assert_eq!(found, ["-a p x, -a p y"]);
+}
+
+#[test]
+fn fills_a_pattern_in_with_a_real_node() {
+    let data = "ex:a a ex:C ; ex:in ex:r1 . ex:b ex:in ex:r2 . ex:r2 ex:closed true .";
+    has(&found(data, &select("$this ex:in ?room . ?room ex:closed true")), "-a in r1, +a in r2");
+}
+
+#[test]
+fn adds_several_patterns_where_one_will_not_do() {
+    let data = "ex:a a ex:C . ex:b ex:p ex:x . ex:c ex:q ex:y .";
+    assert_eq!(found(data, &select("$this ex:p ?x ; ex:q ?y")), ["+a p x, +a q y"]);
+}
+
+#[test]
+fn takes_either_branch_of_a_union() {
+    let found = found("ex:a a ex:C .", &select("{ $this ex:p ex:x } UNION { $this ex:q ex:y }"));
+    has(&found, "+a p x");
+    has(&found, "+a q y");
+}
+
+#[test]
+fn closes_a_cycle() {
+    has(&found("ex:a a ex:C ; ex:part ex:b . ex:b a ex:D .", &select("$this ex:part+ $this")), "+b part a");
+}
+
+#[test]
+fn moves_a_value_just_across_a_filter() {
+    let found = found("ex:a a ex:C ; ex:age 40 .", &select("$this ex:age ?age FILTER (?age > 150)"));
+    has(&found, r#"-a age "40"^^integer, +a age "151"^^integer"#);
+}
+
+#[test]
+fn moves_one_date_past_another() {
+    let data = r#"ex:a a ex:C ; ex:start "2020-03-01"^^xsd:date ; ex:end "2020-03-10"^^xsd:date ."#;
+    let found = found(data, &select("$this ex:start ?start ; ex:end ?end FILTER (?start > ?end)"));
+    has(&found, r#"-a start "2020-03-01"^^date, +a start "2020-03-11"^^date"#);
+}
+
+#[test]
+fn pushes_a_count_over_having() {
+    let data = "ex:a a ex:C ; ex:p ex:v1 . ex:b ex:p ex:v2, ex:v3, ex:v4, ex:v5 .";
+    let shapes = r#"ex:S sh:targetClass ex:C ; sh:sparql [ sh:select
+        "SELECT $this WHERE { $this ex:p ?v } GROUP BY $this HAVING (COUNT(?v) > 3)" ] ."#;
+    for edits in found(data, shapes) {
+        assert_eq!((edits.matches("+a p ").count(), edits.split(", ").count()), (3, 3), "{edits}");
+    }
+}
+
+#[test]
+fn breaks_an_ask_component() {
+    let shapes = r#"ex:Below a sh:ConstraintComponent ; sh:parameter [ sh:path ex:below ] ;
+            sh:validator [ a sh:SPARQLAskValidator ; sh:ask "ASK { FILTER ($value < $below) }" ] .
+        ex:S sh:targetClass ex:C ; sh:property [ sh:path ex:size ; ex:below 10 ] ."#;
+    let found = found("ex:a a ex:C ; ex:size 3 .", shapes);
+    assert!(found.iter().any(|it| it.ends_with(r#"+a size "10"^^integer"#) || it.ends_with(r#""11"^^integer"#)), "{found:?}");
+}
+
+#[test]
+fn breaks_an_expression() {
+    let shapes = r#"ex:small a sh:SPARQLFunction ; sh:parameter [ sh:path ex:n ] ; sh:ask "ASK { FILTER ($n < 5) }" .
+        ex:S sh:targetClass ex:C ; sh:expression [ ex:small ( [ sh:path ex:size ] ) ] ."#;
+    assert!(found("ex:a a ex:C ; ex:size 3 .", shapes).iter().all(|edits| edits.contains("a size ")));
+}
+
+#[test]
+fn satisfies_a_query_under_not() {
+    let shapes = r#"ex:S sh:targetClass ex:C ; sh:not [ sh:sparql [ sh:select "SELECT $this WHERE { $this ex:p ?v }" ] ] ."#;
+    assert_eq!(found("ex:a a ex:C ; ex:p ex:x, ex:y .", shapes), ["-a p x, -a p y"]);
+}
+
+#[test]
+fn renames_a_focus_that_fails_only_as_a_blank_node() {
+    for edits in found("ex:a a ex:C . ex:b ex:p ex:a .", &select("FILTER isBlank($this)")) {
+        assert!(edits.starts_with("-a type C, -b p a, +b p _:") && edits.ends_with(" type C"), "{edits}");
+    }
+}
+
+#[test]
+fn cuts_every_derivation_of_an_inferred_value() {
+    let shapes = rule("$this ex:near ?x", "$this ex:left|ex:right ?x") + &select("FILTER NOT EXISTS { $this ex:near ?x }");
+    let found = found("ex:a a ex:C ; ex:left ex:b ; ex:right ex:b ; ex:near ex:b .", &shapes);
+    assert_eq!(found, ["-a left b, -a near b, -a right b"]);
+}
+
+#[test]
+fn a_circle_of_derivations_does_not_hold_itself_up() {
+    let shapes = rule("?x ex:knows $this", "$this ex:knows ?x")
+        + "ex:S sh:targetNode ex:b ; sh:property [ sh:path ex:knows ; sh:minCount 1 ] .";
+    has(&found("ex:a a ex:C ; ex:knows ex:b . ex:b a ex:C .", &shapes), "-a knows b");
+}
+
+#[test]
+fn cuts_the_default_that_a_rule_would_put_back() {
+    let shapes = rule("$this ex:unit ?u", "$this ex:usual ?u FILTER NOT EXISTS { $this ex:unit ?any }")
+        + &select("FILTER NOT EXISTS { $this ex:unit ?u }");
+    assert_eq!(found("ex:a a ex:C ; ex:unit ex:m ; ex:usual ex:m .", &shapes), ["-a unit m, -a usual m"]);
+}
+
+#[test]
+fn says_when_the_rules_undo_every_edit() {
+    let shapes = rule("$this ex:p ex:x", "FILTER NOT EXISTS { $this ex:p ?any }") + &select("FILTER NOT EXISTS { $this ex:p ?v }");
+    let scratch = Scratch::world("ex:a a ex:C ; ex:p ex:y .", &shapes);
+    let expanded = scratch.sh(format!("misshape expand {WORLD}"));
+    assert!(expanded.ok().all("injection").is_empty());
+    assert!(expanded.one("end")["searched"].to_string().contains("undone"), "{}", expanded.stdout);
+}
+
+#[test]
+fn a_huge_count_is_a_counted_limit() {
+    let shapes = r#"ex:S sh:targetClass ex:C ; sh:sparql [ sh:select
+        "SELECT $this WHERE { $this ex:p ?v } GROUP BY $this HAVING (COUNT(?v) > 2000000000)" ] ."#;
+    let expanded = Scratch::world("ex:a a ex:C ; ex:p ex:x .", shapes).capped(format!("misshape expand {WORLD}"));
+    assert!(expanded.ok().one("end")["searched"].to_string().contains("limit"), "{}", expanded.stdout);
+}
