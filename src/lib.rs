@@ -1,5 +1,6 @@
 #![allow(dead_code, missing_docs, unused_imports)]
 pub mod cli;
+mod draw;
 mod edit;
 mod engine;
 mod expand;

@@ -4,12 +4,14 @@
 
 mod completions;
 mod console;
+mod draw;
 mod filter;
 mod help;
 mod inputs;
 mod io;
 #[cfg(test)]
 mod man;
+mod probe;
 mod records;
 mod weight;
 
@@ -53,9 +55,9 @@ commands! {
 
     Weight => weight,
 
-    // Probe => probe,
+    Probe => probe,
 
-    // Draw => draw,
+    Draw => draw,
 
     // Apply => apply,
 

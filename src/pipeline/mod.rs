@@ -1,6 +1,8 @@
 //! The stages, as functions from streams to streams.
 
+pub mod draw;
 pub mod filter;
 pub mod open;
 mod pass;
+pub mod probe;
 pub mod weight;

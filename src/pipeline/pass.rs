@@ -1,8 +1,9 @@
-//! What `filter` and `weight` share: a stream passed on, a line at a time, with no graph.
+//! What the stages share in passing a stream on.
 
 use crate::{
-    record::{Batch, Line},
+    record::{self, Batch, Header, Line},
     support::{error::Result, run::Run},
+    world::World,
 };
 use std::io::Write;
 
@@ -17,6 +18,14 @@ pub struct Tally {
 
 pub fn lean(run: Run) -> Run {
     Run { jobs: run.jobs.min(MOST_JOBS), ..run }
+}
+
+/// Writes a header and the graphs that it embeds.
+pub fn write_preamble(world: &World, header: &Header, out: &mut dyn Write) -> Result<()> {
+    record::write(out, header)?;
+    world.quads_records().try_for_each(|quads| record::write(out, &quads))?;
+    // The next stage can load the graphs meanwhile.
+    Ok(out.flush()?)
 }
 
 /// Passes on the headers, with `step` in their recipes, and the `quads` records.

@@ -1,12 +1,12 @@
 //! The books of a stream: whether it is whole and of one world, and what the stages before had to say.
 
-use super::{Batch, Counts, End, Header, Line, Shard, Type, write::write};
+use super::{Batch, Counts, End, Header, Key, Line, Reason, Shard, Type, write::write};
 use crate::support::{
     Map,
     error::{Error, Result},
 };
 use serde::Deserialize;
-use std::io::Write;
+use std::{collections::BTreeMap, io::Write};
 
 /// Missing shards that an error lists.
 const SHARDS_NAMED: usize = 8;
@@ -199,6 +199,11 @@ impl Upstream {
             ends => ends.iter().for_each(|end| absorb(&mut total, end)),
         }
         total
+    }
+
+    /// The `searched` of each `end`, for a stage that has learnt better.
+    pub fn searched(&mut self) -> impl Iterator<Item = &mut BTreeMap<Key, Reason>> {
+        self.ends.iter_mut().map(|end| &mut end.searched)
     }
 
     /// Writes an `end` for each header that was passed on. The first holds the stage's counts.

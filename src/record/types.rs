@@ -341,3 +341,10 @@ pub struct End {
     #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
 }
+
+impl End {
+    /// One of its `counts`, which is 0 if absent.
+    pub fn count(&self, name: &str) -> u64 {
+        self.counts.get(name).copied().unwrap_or(0)
+    }
+}

@@ -3,6 +3,7 @@
 mod balance;
 mod facts;
 mod filter;
+pub mod sample;
 mod typed;
 mod weight;
 

@@ -1,0 +1,41 @@
+//! `misshape draw`
+
+use super::{Console, inputs::Inputs, io, records::Records};
+use crate::{
+    draw::DrawOptions,
+    pipeline,
+    record::{End, Shard},
+    support::{error::Result, text::counted},
+};
+
+/// Sample injections, and combine them into cases
+///
+/// Each case takes a weighted sample of the injections and tries them in turn. One is kept if it fails its target alone,
+/// conflicts with none already chosen, and neither masks one nor is masked. The order of the input does not matter.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    records: Records,
+    #[command(flatten)]
+    options: DrawOptions,
+    /// Take share I of N of the cases; cat joins the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.later()?);
+    let end = io::stdout(|out| pipeline::draw::draw(input, graphs, &args.options, args.shard, console.run(), out))?;
+    console.note(summary(&end));
+    Ok(())
+}
+
+pub fn summary(end: &End) -> String {
+    let (cases, injections) = (counted(end.count("cases"), "case"), counted(end.count("injections"), "injection"));
+    let equal = Some(end.count("equal_deltas")).filter(|&equal| equal > 0);
+    let equal = equal.map(|equal| format!(", {equal} with the edits of an earlier one"));
+    let uncovered = end.uncovered.as_ref().map(|left| format!(", {} uncovered", counted(left.len(), "constraint")));
+    format!("{cases} from {injections}{}{}", equal.unwrap_or_default(), uncovered.unwrap_or_default())
+}

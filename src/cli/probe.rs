@@ -1,0 +1,26 @@
+//! `misshape probe`
+
+use super::{Console, inputs::Inputs, io, records::Records};
+use crate::{
+    pipeline,
+    support::{error::Result, text::counted},
+};
+
+/// Try each injection alone, and record what it breaks
+///
+/// An injection is applied to the reference, with rules run, and dropped if it does not fail its target. The others
+/// gain `failures` and `side_effects`.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    records: Records,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.later()?);
+    let tally = io::stdout(|out| pipeline::probe::probe(input, graphs, console.run(), out))?;
+    console.note(format!("kept {} of {}", tally.kept, counted(tally.tried(), "injection")));
+    Ok(())
+}

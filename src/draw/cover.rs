@@ -1,0 +1,85 @@
+//! One case for each constraint, and the reason for each that has none.
+
+use super::{
+    combine::{Order, Pick, Queue},
+    trial::Candidate,
+};
+use crate::{
+    record::{Case, Counts, Key, Reason, Uncovered},
+    select::sample::Sampled,
+    shapes::ConstraintId,
+    support::{
+        Set,
+        error::{Error, Result},
+        text,
+    },
+    world::World,
+};
+use std::collections::BTreeMap;
+
+/// The case of the first candidate with the fewest side effects, or why there is none.
+/// Unless `is_wanted`, any that works will do.
+pub fn least_harmful<T: Candidate>(
+    world: &World,
+    order: Order,
+    sampled: Sampled<T>,
+    is_wanted: bool,
+) -> Result<(Result<Case, Reason>, Counts)> {
+    let is_cut = sampled.is_cut;
+    let mut queue = Queue::new(world, sampled);
+    let mut best: Option<Pick> = None;
+    while best.as_ref().is_none_or(|best| is_wanted && best.trial.side_effects() > 0) {
+        let Some(pick) = queue.next()? else { break };
+        if best.as_ref().is_none_or(|best| pick.trial.side_effects() < best.trial.side_effects()) {
+            best = Some(pick);
+        }
+    }
+    let case = match best {
+        Some(pick) => {
+            let failures = pick.trial.failures.clone();
+            Ok(queue.case(order, vec![pick], &failures)?)
+        }
+        None if is_cut => Err(Reason::Limit),
+        None => Err(queue.refusal.reason()),
+    };
+    Ok((case, queue.counts))
+}
+
+/// The constraints that are neither `broken` nor hold one that is, by id.
+pub fn uncovered(world: &World, broken: &[Key], reason: impl Fn(Key) -> Reason) -> Vec<Uncovered> {
+    let (shapes, terms) = (world.shapes(), world.terms());
+    let broken: Set<_> = broken.iter().copied().collect();
+    let key = |constraint: ConstraintId| Key(shapes[constraint].key);
+    let mut pending: Vec<_> = shapes.constraint_ids().filter(|&constraint| broken.contains(&key(constraint))).collect();
+    let mut covered: Set<_> = pending.iter().map(|&constraint| key(constraint)).collect();
+    while let Some(constraint) = pending.pop() {
+        let holders = shapes.source(constraint).users.iter().filter(|&&user| shapes[user].check.is_holder());
+        pending.extend(holders.filter(|&&holder| covered.insert(key(holder))));
+    }
+    let entry = |constraint| Uncovered {
+        constraint: key(constraint),
+        source: terms.text(shapes.source(constraint).node).to_owned(),
+        component: world.component(constraint).to_owned(),
+        reason: reason(key(constraint)),
+    };
+    let left = shapes.constraint_ids().filter(|&constraint| !covered.contains(&key(constraint)));
+    left.map(|constraint| (key(constraint), entry(constraint))).collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+/// What `--exact` asks of a cover.
+pub fn demand_complete(world: &World, uncovered: &[Uncovered]) -> Result<()> {
+    let missed = |entry: &Uncovered| match entry.reason {
+        Reason::NoRule => Some("no_rule"),
+        Reason::Limit => Some("limit"),
+        Reason::Undone => Some("undone"),
+        Reason::NoFocus | Reason::Baseline | Reason::Trivial | Reason::Filtered => None,
+    };
+    let describe = |entry: &Uncovered| {
+        let (component, source) = (world.prefixes.shorten(&entry.component), world.prefixes.shorten(&entry.source));
+        missed(entry).map(|reason| format!("{} ({component} on {source}: {reason})", entry.constraint))
+    };
+    let missed: Vec<_> = uncovered.iter().filter_map(describe).collect();
+    let Some(first) = missed.first() else { return Ok(()) };
+    let error = Error::check(format!("--exact: no case covers {}", text::counted(missed.len(), "constraint")));
+    Err(error.hint(format_args!("the first is {first}, and without --exact `uncovered` lists them all")))
+}

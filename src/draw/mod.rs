@@ -1,0 +1,13 @@
+//! From injections to cases: trying them alone, sampling, combining and checking.
+
+mod combine;
+mod cover;
+mod options;
+mod pool;
+mod probe;
+mod trial;
+
+pub use options::DrawOptions;
+pub use pool::Pool;
+pub use probe::{ProbeTally, Prober};
+pub use trial::Candidate;

@@ -1,0 +1,104 @@
+//! What to draw.
+
+use crate::support::{
+    error::{Error, Result},
+    limits,
+};
+use serde_json::{Value, json};
+
+const DEFAULT_K: u32 = 5;
+const LARGEST_SEED: u64 = (1 << 53) - 1;
+
+/// Which cases to draw.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Cases", about = None, long_about = None)]
+#[non_exhaustive]
+pub struct DrawOptions {
+    /// Injections in a case; repeats [default: 5]
+    #[arg(short, value_name = "K", value_delimiter = ',')]
+    pub k: Vec<u32>,
+    /// Cases for each k [default: 1 in draw, 10 in generate]
+    #[arg(short = 'n', long, value_name = "N")]
+    pub cases: Option<u32>,
+    /// Any number below 2^53; different seeds give independent cases
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Put NAME/ before each case's id
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Candidates kept for each case [default: 8k, and at least 64]
+    #[arg(long, value_name = "N")]
+    pub sample: Option<u32>,
+    /// Keep an injection only if leaving it out would remove one of its failures
+    #[arg(long)]
+    pub necessary: bool,
+    /// Fail if a case holds fewer than k, or if a cover misses a constraint that should be breakable
+    #[arg(long)]
+    pub exact: bool,
+    /// Draw one case of one injection for each constraint, in place of -k and -n
+    #[arg(long)]
+    pub cover: bool,
+}
+
+impl DrawOptions {
+    /// Ascending, each once.
+    pub(super) fn sizes(&self) -> Vec<u32> {
+        let mut sizes = if self.k.is_empty() { vec![DEFAULT_K] } else { self.k.clone() };
+        sizes.sort_unstable();
+        sizes.dedup();
+        sizes
+    }
+
+    pub(super) fn count(&self) -> u32 {
+        self.cases.unwrap_or(1)
+    }
+
+    pub(super) fn sample_size(&self, k: u32) -> usize {
+        self.sample.unwrap_or(k.saturating_mul(8).max(64)) as usize
+    }
+
+    pub(super) fn case_id(&self, id: std::fmt::Arguments) -> String {
+        self.name.as_ref().map_or_else(|| id.to_string(), |name| format!("{name}/{id}"))
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if self.cover && (!self.k.is_empty() || self.cases.is_some()) {
+            return Err(Error::input("--cover draws one case for each constraint, so it takes neither -k nor -n"));
+        }
+        self.k.iter().try_for_each(|&k| within("-k", k, limits::K))?;
+        within("-n", self.count(), limits::CASES)?;
+        self.sample.map_or(Ok(()), |sample| within("--sample", sample, limits::SAMPLE))?;
+        if self.seed > LARGEST_SEED {
+            return Err(Error::input("--seed must be below 2^53, since JSON readers round larger numbers"));
+        }
+        // The name becomes a folder of the suite, beside its files.
+        let is_plain = |name: &str| {
+            (1..=100).contains(&name.len())
+                && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        };
+        match &self.name {
+            Some(name) if !is_plain(name) => Err(Error::input(format!(
+                "--name {name:?} must be 1 to 100 ASCII letters, digits, '-', '_' or '.', and start with a letter or digit"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The settings with their defaults filled in, so that two spellings of one draw have one recipe.
+    pub(crate) fn recipe(&self) -> Value {
+        let (k, cases) = (!self.cover).then(|| (self.sizes(), self.count())).unzip();
+        json!({
+            "stage": "draw", "k": k, "cases": cases, "cover": self.cover, "seed": self.seed, "name": self.name,
+            "sample": self.sample, "necessary": self.necessary, "exact": self.exact,
+        })
+    }
+}
+
+fn within(flag: &str, value: u32, most: u32) -> Result<()> {
+    match value {
+        0 => Err(Error::input(format!("{flag} must be at least 1"))),
+        _ if value > most => Err(Error::limit(format!("{flag} {value} is past the limit of {most}"))),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,198 @@
+//! The samples of all the cases of a draw: filled in one pass, then made into cases.
+
+use super::{
+    DrawOptions,
+    combine::{Order, combine},
+    cover,
+    trial::Candidate,
+};
+use crate::{
+    record::{Case, Counts, End, Key, Reason, Shard, Shortfall},
+    select::sample::{Offer, Sample},
+    support::{
+        Set,
+        error::{Error, Result},
+        hash, limits,
+        run::Run,
+        text::counted,
+    },
+    world::World,
+};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        PoisonError, RwLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+pub struct Pool<'o, T> {
+    options: &'o DrawOptions,
+    shard: Option<Shard>,
+    /// Each with its k and its position among the cases of that k.
+    cases: Vec<(u32, u32, Sample<T>)>,
+    /// With `--cover`, by constraint.
+    covers: RwLock<BTreeMap<Key, Sample<T>>>,
+    offered: AtomicU64,
+}
+
+impl<'o, T: Candidate> Pool<'o, T> {
+    pub fn new(options: &'o DrawOptions, shard: Option<Shard>) -> Result<Self> {
+        options.check()?;
+        let sizes = if options.cover { Vec::new() } else { options.sizes() };
+        let wanted = || {
+            let all = sizes.iter().flat_map(|&k| (0..options.count()).map(move |position| (k, position)));
+            (0..).zip(all).filter(|&(number, _)| is_in(shard, number)).map(|(_, case)| case)
+        };
+        let mut ids = 0;
+        // A sample's own bookkeeping is about that of eight ids.
+        if wanted().any(|(k, _)| {
+            ids += options.sample_size(k).max(8) as u64;
+            ids > limits::SAMPLED_IDS
+        }) {
+            let limit = limits::SAMPLED_IDS;
+            let error = Error::limit(format!("the samples of these cases would pass the limit of {limit} ids in all"));
+            return Err(error.hint("lower -n or --sample, or split the draw with --shard"));
+        }
+        let sample = |(k, position): (u32, u32)| {
+            (k, position, Sample::new(hash::words(&[options.seed, k.into(), position.into()]), options.sample_size(k)))
+        };
+        Ok(Self { options, shard, cases: wanted().map(sample).collect(), covers: RwLock::default(), offered: 0.into() })
+    }
+
+    /// Shows each sample an injection. `constraints` are its target and its cause. `build` runs once, if at all.
+    pub fn offer(&self, id: Key, weight: f64, constraints: [Key; 2], build: impl FnMut() -> Result<T>) -> Result<()> {
+        self.offered.fetch_add(1, Relaxed);
+        let mut offer = Offer::new(id, weight, build);
+        if !self.options.cover {
+            return self.cases.iter().try_for_each(|(_, _, sample)| sample.offer(&mut offer));
+        }
+        for &constraint in &constraints[usize::from(constraints[0] == constraints[1])..] {
+            if let Some(sample) = self.covers.read().unwrap_or_else(PoisonError::into_inner).get(&constraint) {
+                sample.offer(&mut offer)?;
+                continue;
+            }
+            // No other sample has a k of 0.
+            let new = || Sample::new(hash::words(&[self.options.seed, 0, constraint.0]), self.options.sample_size(1));
+            let mut covers = self.covers.write().unwrap_or_else(PoisonError::into_inner);
+            covers.entry(constraint).or_insert_with(new).offer(&mut offer)?;
+        }
+        Ok(())
+    }
+
+    pub fn offered(&self) -> u64 {
+        self.offered.load(Relaxed)
+    }
+
+    /// Gives `sink` the cases in the order of their ids, and returns the `end` that follows from that of the input.
+    pub fn draw(self, world: &World, mut upstream: End, run: Run, sink: impl FnMut(Case) -> Result<()>) -> Result<End> {
+        let (options, injections) = (self.options, self.offered());
+        if injections == 0 {
+            return Err(Error::check("nothing to draw: no injection was found, or none is left after filtering"));
+        }
+        let searched = std::mem::take(&mut upstream.searched);
+        let shard = self.shard.map(|shard| shard.to_string());
+        let end = End { stage: "draw".to_owned(), world: world.digest.clone(), shard, ..upstream };
+        let order = |id, k| Order { id, k, seed: options.seed, necessary: options.necessary };
+        let mut ledger = Ledger::new(injections, run, sink);
+        if !options.cover {
+            let total = self.cases.len();
+            let work = |(k, position, sample): (u32, u32, Sample<T>)| {
+                combine(world, order(options.case_id(format_args!("k{k:02}/case-{position:03}")), k), sample.finish())
+            };
+            run.ordered(self.cases.into_iter().map(Ok), work, |(case, refused)| {
+                accept(&case, options.exact)?;
+                ledger.enter(Some(case), refused, total)
+            })?;
+            return Ok(End { counts: ledger.close(), uncovered: None, ..end });
+        }
+
+        // Each shard looks at every constraint, since one in another shard may be what covers a holder.
+        let covers = self.covers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (total, mut broken, mut failed) = (covers.len(), Vec::new(), BTreeMap::new());
+        let work = |(number, (constraint, sample)): (u64, (Key, Sample<T>))| {
+            let (order, is_ours) =
+                (order(options.case_id(format_args!("cover/{constraint}")), 1), is_in(self.shard, number));
+            Ok((constraint, is_ours, cover::least_harmful(world, order, sample.finish(), is_ours)?))
+        };
+        run.ordered((0..).zip(covers).map(Ok), work, |(constraint, is_ours, (case, refused))| {
+            match case {
+                Ok(_) => broken.push(constraint),
+                Err(reason) => _ = failed.insert(constraint, reason),
+            }
+            ledger.enter(case.ok().filter(|_| is_ours), if is_ours { refused } else { Counts::new() }, total)
+        })?;
+        if broken.is_empty() {
+            return Err(none_works());
+        }
+        // Without the whole of what `expand` said, all we know is that no injection came.
+        let unknown = if end.partial || searched.is_empty() { Reason::Filtered } else { Reason::NoFocus };
+        let reason = |key| failed.get(&key).or(searched.get(&key)).copied().unwrap_or(unknown);
+        let uncovered = cover::uncovered(world, &broken, reason);
+        if options.exact {
+            cover::demand_complete(world, &uncovered)?;
+        }
+        Ok(End { counts: ledger.close(), uncovered: Some(uncovered), ..end })
+    }
+}
+
+fn is_in(shard: Option<Shard>, number: u64) -> bool {
+    shard.is_none_or(|shard| shard.holds(number))
+}
+
+fn none_works() -> Error {
+    Error::check("nothing to draw: no injection fails its target when it is applied")
+}
+
+/// Refuses a case that is empty, or short where that is not allowed.
+fn accept(case: &Case, exact: bool) -> Result<()> {
+    let (id, held, k) = (&case.id, case.injections.len(), case.k);
+    let short = |what| Error::check(format!("{id} holds {held} of {}: the {what} ran out", counted(k, "injection")));
+    match case.shortfall {
+        Some(Shortfall::Universe) if held == 0 => Err(none_works()),
+        Some(Shortfall::Universe) if exact => Err(short("universe").hint("lower -k, or drop --exact")),
+        Some(Shortfall::Sample) if exact || held == 0 => Err(short("sample").hint("raise --sample, or probe first")),
+        _ => Ok(()),
+    }
+}
+
+/// Counts the cases on their way out.
+struct Ledger<'r, S> {
+    run: Run<'r>,
+    sink: S,
+    counts: Counts,
+    deltas: Set<u64>,
+    done: u64,
+    cases: u64,
+    shortfalls: u64,
+}
+
+impl<'r, S: FnMut(Case) -> Result<()>> Ledger<'r, S> {
+    fn new(injections: u64, run: Run<'r>, sink: S) -> Self {
+        let counts = Counts::from([("injections".to_owned(), injections)]);
+        Self { run, sink, counts, deltas: Set::new(), done: 0, cases: 0, shortfalls: 0 }
+    }
+
+    fn enter(&mut self, case: Option<Case>, refused: Counts, total: usize) -> Result<()> {
+        refused.into_iter().for_each(|(name, count)| *self.counts.entry(name).or_default() += count);
+        self.done += 1;
+        self.run.observer.progress(self.done, Some(total as u64), "cases");
+        let Some(case) = case else { return Ok(()) };
+        self.cases += 1;
+        self.shortfalls += u64::from(case.shortfall.is_some());
+        // A line is deleted or added according to whether the reference has it, so the lines alone tell a delta.
+        self.deltas.insert(hash::unordered(case.delta.iter().map(|line| hash::text(line))));
+        (self.sink)(case)
+    }
+
+    fn close(mut self) -> Counts {
+        if self.shortfalls > 0 {
+            let (short, all) = (self.shortfalls, counted(self.cases, "case"));
+            self.run.warn(format!("{short} of {all} fell short of k injections; `shortfall` in each says why"));
+        }
+        let equal = self.cases - self.deltas.len() as u64;
+        let counts = [("cases", self.cases), ("shortfalls", self.shortfalls), ("equal_deltas", equal)];
+        self.counts.extend(counts.map(|(name, count)| (name.to_owned(), count)));
+        self.counts
+    }
+}

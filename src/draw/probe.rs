@@ -1,0 +1,87 @@
+//! Trying each injection alone, and recording what it breaks.
+
+use super::trial::{Bench, Refusal};
+use crate::{
+    record::{Counts, Injection, Key, Reason},
+    support::error::Result,
+    world::World,
+};
+use std::collections::BTreeMap;
+
+/// Probes a batch of injections on one thread.
+pub struct Prober<'w> {
+    bench: Bench<'w>,
+    pub tally: ProbeTally,
+}
+
+#[derive(Default)]
+pub struct ProbeTally {
+    /// Of those dropped, by cause.
+    dropped: Counts,
+    pub kept: u64,
+    /// The best that befell the injections of each constraint; `Filtered` if one was kept.
+    outcomes: BTreeMap<Key, Reason>,
+}
+
+impl<'w> Prober<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self { bench: Bench::new(world), tally: ProbeTally::default() }
+    }
+
+    /// The injection with its failures, if one of them is its own.
+    pub fn probe(&mut self, mut injection: Injection) -> Result<Option<Injection>> {
+        let verdict = self.bench.alone(&injection)?;
+        let outcome = verdict.as_ref().map_or_else(|&refusal| refusal.reason(), |_| Reason::Filtered);
+        for constraint in [injection.constraint, injection.cause.constraint] {
+            self.tally.note(constraint, outcome);
+        }
+        Ok(match verdict {
+            Ok(trial) => {
+                injection.failures = Some(self.bench.describe(&trial.failures, [&trial].into_iter()));
+                injection.side_effects = Some(trial.side_effects() as u64);
+                self.tally.kept += 1;
+                Some(injection)
+            }
+            Err(refusal) => {
+                refusal.count(&mut self.tally.dropped);
+                None
+            }
+        })
+    }
+}
+
+impl Refusal {
+    /// Why a constraint is uncovered if this befell all its injections.
+    pub(super) fn reason(self) -> Reason {
+        if self == Self::Limit { Reason::Limit } else { Reason::Undone }
+    }
+}
+
+impl ProbeTally {
+    fn note(&mut self, constraint: Key, outcome: Reason) {
+        let best = self.outcomes.entry(constraint).or_insert(outcome);
+        *best = outcome.max(*best);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.kept += other.kept;
+        other.dropped.into_iter().for_each(|(name, count)| *self.dropped.entry(name).or_default() += count);
+        other.outcomes.into_iter().for_each(|(constraint, outcome)| self.note(constraint, outcome));
+    }
+
+    pub fn tried(&self) -> u64 {
+        self.kept + self.dropped.values().sum::<u64>()
+    }
+
+    pub fn counts(&self) -> Counts {
+        let totals = [("kept".to_owned(), self.kept), ("dropped".to_owned(), self.tried() - self.kept)];
+        self.dropped.clone().into_iter().chain(totals).collect()
+    }
+
+    /// A constraint whose injections were all dropped here was not lost to a filter.
+    pub fn amend(&self, searched: &mut BTreeMap<Key, Reason>) {
+        for (constraint, reason) in searched.iter_mut().filter(|(_, reason)| **reason == Reason::Filtered) {
+            *reason = self.outcomes.get(constraint).copied().unwrap_or(*reason);
+        }
+    }
+}

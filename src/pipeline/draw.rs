@@ -1,0 +1,86 @@
+//! The stage that makes cases of injections.
+
+use super::{
+    open::{self, Graphs, Opened},
+    pass::write_preamble,
+};
+use crate::{
+    draw::{Candidate, DrawOptions, Pool},
+    record::{self, Batch, End, Injection, Input, Key, Line, Reader, Shard, Type},
+    support::{
+        error::{Error, Result},
+        run::Run,
+    },
+};
+use serde::Deserialize;
+use std::io::Write;
+
+/// The fields that decide whether a sample wants a record.
+#[derive(Deserialize)]
+struct Ticket {
+    id: Key,
+    weight: f64,
+    constraint: Key,
+    cause: Cause,
+}
+
+#[derive(Deserialize)]
+struct Cause {
+    constraint: Key,
+}
+
+/// A record as it came. Most that enter a sample are never tried, so they are never parsed in full.
+struct Unparsed {
+    text: Box<str>,
+    place: String,
+}
+
+impl Candidate for Unparsed {
+    fn injection(&self) -> Result<Injection> {
+        serde_json::from_str(&self.text).map_err(|error| {
+            self.locate(Error::input(format!("bad injection: {error}").replace("at line 1 column", "at column")))
+        })
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        error.at(&self.place)
+    }
+}
+
+/// Writes the cases, or one shard of them. Returns the `end` that it wrote.
+pub fn draw(
+    input: Input,
+    graphs: Graphs,
+    options: &DrawOptions,
+    shard: Option<Shard>,
+    run: Run,
+    out: &mut dyn Write,
+) -> Result<End> {
+    let pool = Pool::new(options, shard)?;
+    let mut reader = Reader::new(input);
+    let Opened { world, mut header } = open::world(&mut reader, graphs, run)?;
+    let work = |batch: Batch| batch.lines().try_for_each(|line| offer(&pool, line));
+    run.ordered(&mut reader, work, |()| {
+        run.observer.progress(pool.offered(), None, "injections");
+        Ok(())
+    })?;
+    let upstream = reader.finish_set()?.end();
+
+    header.recipe.push(options.recipe());
+    header.shard = shard.map(|shard| shard.to_string());
+    write_preamble(&world, &header, out)?;
+    let end = pool.draw(&world, upstream, run, |case| record::write(out, &case))?;
+    record::write(out, &end).map(|()| end)
+}
+
+fn offer(pool: &Pool<Unparsed>, line: Line) -> Result<()> {
+    if line.kind != Type::Injection {
+        return Err(line.unexpected("draw", "injections"));
+    }
+    let Ticket { id, weight, constraint, cause } = line.parse()?;
+    if weight <= 0.0 {
+        return Err(Error::input(format!("a weight must be above 0, and this one is {weight}")).at(line.place));
+    }
+    let keep = || Ok(Unparsed { text: line.text.into(), place: line.place.to_string() });
+    pool.offer(id, weight, [constraint, cause.constraint], keep)
+}
