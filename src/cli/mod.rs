@@ -2,17 +2,20 @@
 //!
 //! A command is a file with `Args` and `run(args, &Console) -> Result<()>`, and a line in `commands!` below.
 
+mod canon;
 mod completions;
 mod console;
 mod draw;
 mod filter;
 mod help;
+mod infer;
 mod inputs;
 mod io;
 #[cfg(test)]
 mod man;
 mod probe;
 mod records;
+mod validate;
 mod weight;
 
 use crate::support::{
@@ -71,11 +74,11 @@ commands! {
 
     // Show => show,
 
-    // Validate => validate,
+    Validate => validate,
 
-    // Infer => infer,
+    Infer => infer,
 
-    // Canon => canon,
+    Canon => canon,
 
     Completions => completions,
 }

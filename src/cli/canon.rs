@@ -1,0 +1,23 @@
+//! `misshape canon`
+
+use super::{Console, inputs::Inputs, io};
+use crate::{support::error::Result, world::World};
+
+/// Write the reference as sorted N-Quads, with canonical blank-node labels
+///
+/// Isomorphic graphs give the same bytes, and the output has the same world as the input. Shapes are read only
+/// with --strict.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let mut inputs = args.inputs.first()?.inputs();
+    if !inputs.strict {
+        (inputs.shapes, inputs.ontology) = Default::default();
+    }
+    let world = World::load(inputs, console.run())?;
+    io::stdout(|out| Ok(world.terms().write_lines(out, world.reference.quads().iter().copied())?))
+}

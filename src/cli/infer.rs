@@ -1,0 +1,29 @@
+//! `misshape infer`
+
+use super::{Console, inputs::Inputs, io};
+use crate::{
+    rdf::Id,
+    support::error::{Error, Result},
+    world::{self, World},
+};
+
+/// Write the triples that SHACL-AF rules infer, as sorted N-Quads
+///
+/// A triple that the data or the background already has is not written.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let inputs = args.inputs.first()?.inputs();
+    if inputs.shapes.is_empty() {
+        return Err(Error::input("there are no rules to run; pass --shapes"));
+    }
+    let world = World::load(world::Inputs { expects_failures: true, ..inputs }, console.run())?;
+    let terms = world.terms();
+    let mut quads: Vec<_> = world.model.store.inferred.triples().map(|triple| triple.in_graph(Id::NONE)).collect();
+    terms.sort_quads(&mut quads);
+    io::stdout(|out| Ok(terms.write_lines(out, quads)?))
+}
