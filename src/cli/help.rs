@@ -68,7 +68,7 @@ pub fn examples(command: &str) -> &'static [Example] {
             ("Count a universe", "misshape stats universe.jsonl"),
             ("Give a suite's figures as JSON", "misshape stats --json suite/"),
         ],
-        "show" => &[("Read a case as a diff", "misshape filter --id k03/case-000 suite/ | misshape show")],
+        "show" => &[("Read a case as a diff", "misshape show --case k03/case-000 suite/")],
         "validate" => &[("Write the W3C report", "misshape validate -d model.ttl -s shapes.ttl")],
         "infer" => &[("Write what the rules add", "misshape infer -d model.ttl -s shapes.ttl")],
         "canon" => &[("Sort a graph and label its blank nodes", "misshape canon -d model.ttl > reference.nq")],

@@ -1,8 +1,9 @@
-//! Makes the man pages of the commands, and holds those in `man/` to them. `make man` writes them.
+//! Makes the man pages, and holds those in `man/` to them. `make man` writes them.
 
 use super::help::{STATUSES, examples};
 use clap::Command;
 use clap_mangen::Man;
+use regex::Regex;
 use std::{collections::BTreeMap, fmt::Write, fs, path::Path};
 
 /// Fixed, so that a page changes only when its text does.
@@ -30,7 +31,8 @@ fn page(command: &Command, others: &[String]) -> String {
     let man = Man::new(command.clone());
     let mut sections = Vec::new();
     man.render_name_section(&mut sections).unwrap();
-    man.render_synopsis_section(&mut sections).unwrap();
+    let usage = command.clone().render_usage().to_string();
+    sections.extend(format!(".SH SYNOPSIS\n{}\n", escaped(usage.trim_start_matches("Usage: "))).bytes());
     man.render_description_section(&mut sections).unwrap();
     if command.has_subcommands() {
         man.render_subcommands_section(&mut sections).unwrap();
@@ -43,7 +45,7 @@ fn page(command: &Command, others: &[String]) -> String {
         match line {
             "" if page.ends_with(".sp\n") => {}
             "" => page += ".sp\n",
-            line => page += &(line.replace("\\*(Aq", "\\(aq").replace('…', "\\[u2026]") + "\n"),
+            line => page += &(line.replace("\\*(Aq", "\\(aq") + "\n"),
         }
     }
     page += ".SH \"EXIT STATUS\"\n";
@@ -66,7 +68,36 @@ fn pages() -> BTreeMap<String, String> {
     let names: Vec<_> = top.get_subcommands().map(|command| format!("misshape-{}", command.get_name())).collect();
     let commands = names.iter().zip(top.get_subcommands());
     let pages = commands.map(|(name, command)| (format!("{name}.1"), page(command, &["misshape".to_owned()])));
-    pages.chain([("misshape.1".to_owned(), page(&top, &names))]).collect()
+    let pages = pages.chain([("misshape.1".into(), page(&top, &names)), ("misshape-formats.5".into(), formats())]);
+    pages.map(|(name, page)| (name, page.replace('…', "\\[u2026]"))).collect()
+}
+
+/// `docs/formats.md` in roff. That page keeps to headings, paragraphs, code and tables.
+fn formats() -> String {
+    let (code, link) = (Regex::new("`([^`]*)`").unwrap(), Regex::new(r"\[\w+\]\((\S+\.md)\)").unwrap());
+    let inline = |text: &str| {
+        let text = escaped(&link.replace_all(text, "docs/$1")).replace('*', "");
+        format!("\\&{}\n", code.replace_all(&text, r"\fB$1\fR"))
+    };
+    let mut page = format!(".TH MISSHAPE-FORMATS 5 {DATE} misshape \"File Formats\"\n.SH NAME\n");
+    page += "misshape\\-formats \\- the records and suites of misshape\n";
+    for block in include_str!("../../docs/formats.md").split("\n\n") {
+        let paragraph = if page.lines().last().is_some_and(|line| line.starts_with(".SH")) { "" } else { ".PP\n" };
+        if block.starts_with("# ") {
+            page += ".SH DESCRIPTION\n";
+        } else if let Some(heading) = block.strip_prefix("## ") {
+            writeln!(page, ".SH \"{}\"", heading.to_uppercase()).unwrap();
+        } else if let Some(json) = block.strip_prefix("```json\n") {
+            writeln!(page, "{paragraph}.EX\n{}.EE", escaped(json.trim_end_matches('`'))).unwrap();
+        } else if block.starts_with('|') {
+            for (term, meaning) in block.lines().skip(2).map(|row| row.trim_matches('|').split_once('|').unwrap()) {
+                write!(page, ".TP\n{}{}", inline(term.trim()), inline(meaning.trim())).unwrap();
+            }
+        } else {
+            write!(page, "{paragraph}{}", inline(block.trim())).unwrap();
+        }
+    }
+    page + ".SH \"SEE ALSO\"\n.BR misshape (1)\n"
 }
 
 #[test]
@@ -82,7 +113,7 @@ fn pages_are_current() {
     }
     for entry in fs::read_dir(folder).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        assert!(!name.ends_with(".1") || pages.contains_key(&name), "man/{name} is of no command");
+        assert!(pages.contains_key(&name), "man/{name} is of no command");
     }
 }
 

@@ -94,11 +94,11 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Threads; the output is the same for any number [default: one for each core]
-    #[arg(short, long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(short, long, global = true, value_name = "N", help_heading = "General", display_order = 100)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=limits::JOBS as u64))]
     jobs: Option<usize>,
     /// Print only errors on stderr: no progress, summary or warning
-    #[arg(short, long, global = true, help_heading = "General")]
+    #[arg(short, long, global = true, help_heading = "General", display_order = 101)]
     quiet: bool,
 }
 

@@ -1,0 +1,39 @@
+//! `--help` and completions.
+
+use crate::common::Scratch;
+
+fn commands(scratch: &Scratch) -> Vec<String> {
+    let help = scratch.run(&["--help"]).ok().stdout.clone();
+    let list = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let names = list.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    names.filter(|&name| name != "help").map(str::to_owned).collect()
+}
+
+#[test]
+fn every_example_in_the_help_runs() {
+    let scratch = Scratch::building();
+    for command in [String::new()].into_iter().chain(commands(&scratch)) {
+        let help = scratch.sh(format!("misshape {command} --help"));
+        let (examples, _) = help.ok().stdout.split_once("Examples:").unwrap().1.split_once("Exit status:").unwrap();
+        assert!(examples.contains(&format!("misshape {command}")));
+        scratch.sh(examples).ok();
+    }
+}
+
+#[test]
+fn bad_usage_exits_2() {
+    for arguments in [&[][..], &["mangle"], &["filter", "--nope"], &["filter", "-j", "0"]] {
+        assert_eq!(Scratch::new().run(arguments).exits(2).stdout, "");
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    let scratch = Scratch::new();
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(scratch.run(&["completions", shell]).ok().stdout.contains("not-predicate"));
+    }
+    let complete = "source <(misshape completions bash); COMP_WORDS=(misshape filter --not-k); COMP_CWORD=2
+        _misshape misshape --not-k filter; echo ${COMPREPLY[@]}";
+    assert_eq!(scratch.sh(complete).ok().stdout, "--not-kind\n");
+}
