@@ -72,8 +72,10 @@ fn side_effects_are_bounded_on_probed_input() {
 #[test]
 fn shares_are_a_fair_partition_that_keeps_groups_together() {
     let scratch = scratch();
-    let group = |n: u64| json!({"focus": format!("<http://ex/f{}>", n / 2), "shape": format!("<http://ex/S{}>", n / 4)});
-    scratch.write("u", whole(&(0..1200).map(|n| injection(n, &["remove"], &["a"], group(n))).collect::<Vec<_>>(), None));
+    let group =
+        |n: u64| json!({"focus": format!("<http://ex/f{}>", n / 2), "shape": format!("<http://ex/S{}>", n / 4)});
+    scratch
+        .write("u", whole(&(0..1200).map(|n| injection(n, &["remove"], &["a"], group(n))).collect::<Vec<_>>(), None));
     for (by, size) in [("id", 1), ("focus", 2), ("shape", 4)] {
         let shares = [1, 2, 3].map(|i| ids(&scratch.sh(format!("misshape filter -j {i} --share {i}/3 --by {by} u"))));
         for share in &shares {
@@ -88,9 +90,7 @@ fn shares_are_a_fair_partition_that_keeps_groups_together() {
 
 #[test]
 fn a_case_is_kept_if_all_its_injections_are() {
-    let case = |id, injections: &[Value], failures| {
-        json!({"type": "case", "id": id, "injections": injections, "failures": failures})
-    };
+    let case = |id, injections: &[Value], failures| json!({"type": "case", "id": id, "injections": injections, "failures": failures});
     let all = injections();
     let cases = [case("one", &all[..1], json!([])), case("two", &all[..2], json!([{"injections": []}]))];
     for (flags, kept) in [

@@ -2,7 +2,7 @@
 
 use crate::{
     common::{BUILDING, Scratch, lines},
-    universe::{header, end, injections, scratch},
+    universe::{end, header, injections, scratch},
 };
 
 /// Each writes `$clean` in another form, and prints the name to read it by.
@@ -59,7 +59,8 @@ fn records_that_another_tool_wrote_again() {
     let scratch = scratch();
     // Sorted keys, spaces, escapes where none is needed, and a whole number for a float.
     let sorted = lines([&header(None)].into_iter().chain(&injections()).chain([&end(None)]));
-    let respelled = sorted.replace("\":", "\": ").replace('/', "\\/").replace("ex\\/a", "ex\\/\\u0061").replace(": 1.0", ": 1");
+    let respelled =
+        sorted.replace("\":", "\": ").replace('/', "\\/").replace("ex\\/a", "ex\\/\\u0061").replace(": 1.0", ": 1");
     for command in ["misshape filter --predicate ex:a,ex:b", "misshape weight --predicate ex:a=4"] {
         let outcome = scratch.feed(command, &respelled);
         assert_eq!(outcome.ok().records(), scratch.sh(format!("{command} u")).records());

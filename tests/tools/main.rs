@@ -2,3 +2,5 @@
 
 #[path = "../cli/common.rs"]
 mod common;
+mod rdf;
+mod terminal;

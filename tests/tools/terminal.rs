@@ -10,7 +10,9 @@ fn on_terminal(scratch: &Scratch, script: &str) -> Outcome {
 #[test]
 fn a_command_that_would_wait_says_what_it_expects() {
     let scratch = Scratch::building();
-    for (command, expected) in [("expand -s shapes.ttl", "RDF"), ("filter", "injections or cases"), ("draw", "injections")] {
+    for (command, expected) in
+        [("expand -s shapes.ttl", "RDF"), ("filter", "injections or cases"), ("draw", "injections")]
+    {
         let outcome = on_terminal(&scratch, &format!("misshape {command}"));
         assert!(outcome.exits(2).stdout.contains(&format!("stdin is a terminal; expected {expected}")), "{command}");
     }
