@@ -12,4 +12,5 @@ mod select;
 mod shapes;
 mod suite;
 mod support;
+mod verify;
 mod world;

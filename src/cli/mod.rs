@@ -2,6 +2,7 @@
 //!
 //! A command is a file with `Args` and `run(args, &Console) -> Result<()>`, and a line in `commands!` below.
 
+mod apply;
 mod canon;
 mod completions;
 mod console;
@@ -13,9 +14,11 @@ mod inputs;
 mod io;
 #[cfg(test)]
 mod man;
+mod out;
 mod probe;
 mod records;
 mod validate;
+mod verify;
 mod weight;
 
 use crate::support::{
@@ -62,9 +65,9 @@ commands! {
 
     Draw => draw,
 
-    // Apply => apply,
+    Apply => apply,
 
-    // Verify => verify,
+    Verify => verify,
 
     // Generate => generate,
 

@@ -12,7 +12,7 @@ mod sparql;
 mod targets;
 mod validator;
 
-pub use failure::Failure;
+pub use failure::{Failure, Identity};
 pub use model::Model;
 pub use program::{Program, RuleLimits};
 pub use validator::Validator;

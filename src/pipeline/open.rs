@@ -3,6 +3,7 @@
 use crate::{
     rdf::read::Format,
     record::{GraphMode, Header, OnUnsupported, Options, Reader, Role},
+    suite::Suite,
     support::{
         error::{Error, Result},
         input::Source,
@@ -125,5 +126,8 @@ impl Observer for Unwarned<'_> {
 
 /// A source of records. A suite folder becomes a stream of its header, its cases and an `end`.
 pub fn records(source: Source) -> Result<Source> {
-    Ok(source)
+    Ok(match source.path().filter(|path| path.is_dir()) {
+        Some(folder) => Suite::open(folder)?.records(),
+        None => source,
+    })
 }

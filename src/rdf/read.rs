@@ -161,7 +161,7 @@ fn other_syntax(line: &[u8]) -> Option<&'static str> {
 }
 
 /// Reads a whole document, and returns its prefixes.
-pub(super) fn document(
+pub fn document(
     source: Source,
     format: Format,
     base: &str,

@@ -22,6 +22,16 @@ pub fn write(
     triples: impl Iterator<Item = Triple>,
 ) -> Result<()> {
     write_prefixes(out, prefixes.iter())?;
+    write_triples(out, terms, prefixes, triples)
+}
+
+/// As [`write`], in a document that has declared the prefixes.
+pub fn write_triples(
+    out: &mut dyn Write,
+    terms: &Terms,
+    prefixes: &Prefixes,
+    triples: impl Iterator<Item = Triple>,
+) -> Result<()> {
     let mut names: Map<Id, Cow<str>> = Map::default();
     let mut last: Option<Triple> = None;
     for triple in triples {

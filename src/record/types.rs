@@ -262,6 +262,13 @@ pub struct Failure {
     pub extra: Extra,
 }
 
+impl Failure {
+    /// What makes it one failure and not another.
+    pub fn identity(&self) -> (&str, Key, Option<&str>, Option<&str>) {
+        (&self.focus, self.constraint, self.path.as_deref(), self.value.as_deref())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Shortfall {

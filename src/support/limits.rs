@@ -41,6 +41,10 @@ pub const DERIVATIONS_PER_INFERRED: u64 = 20;
 pub const REPEATED_RESULTS: usize = 1_000_000;
 /// Steps spent telling symmetric blank nodes apart.
 pub const LABEL_STEPS: u64 = 100_000_000;
+/// Steps spent on one query, or on comparing its solutions, to prove a `repair.ru`.
+pub const REPAIR_STEPS: u64 = 20_000_000;
+/// Conditions in one pattern of a `repair.ru`, besides the triples that it deletes.
+pub const REPAIR_CONDITIONS: usize = 200;
 /// Injections in a case.
 pub const K: u32 = 10_000;
 /// Cases for each k.

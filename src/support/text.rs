@@ -57,6 +57,11 @@ pub fn percent_encoded(text: &str) -> String {
     encoded
 }
 
+/// As [`percent_encoded`], keeping the slashes.
+pub fn percent_encoded_path(path: &str) -> String {
+    path.split('/').map(percent_encoded).collect::<Vec<_>>().join("/")
+}
+
 pub fn percent_decoded(text: &str) -> Option<String> {
     let mut parts = text.split('%');
     let mut bytes = parts.next()?.as_bytes().to_vec();

@@ -1,0 +1,185 @@
+//! The stage that validates each graph from scratch and holds it to its case.
+
+mod intake;
+mod judge;
+
+pub use judge::into_suite;
+
+use super::{
+    apply,
+    open::{self, Graphs},
+    pass::write_preamble,
+};
+use crate::{
+    record::{self, Batch, Counts, Header, Input, Reader},
+    suite::{Destination, Suite, Writer},
+    support::{
+        Map,
+        error::{Error, Result},
+        input::Source,
+        run::Run,
+    },
+    verify::Recheck,
+    world::{Inputs, World},
+};
+use intake::{Intake, Sorted};
+use judge::{Graph, Judge, Tally};
+use serde_json::{Value, json};
+use std::{collections::BTreeMap, io::Write, sync::Mutex};
+
+const STAGE: &str = "verify";
+
+/// What `verify` writes to stdout.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Emit {
+    /// The case records, each with `verified`
+    #[value(alias = "case")]
+    Cases,
+    /// The verified N-Quads, with no records
+    #[value(alias = "graphs")]
+    Graph,
+}
+
+pub struct Request {
+    /// The records, and the graphs too unless those are `apart`.
+    pub input: Input,
+    /// N-Quads whose own records, if any, are passed over.
+    pub apart: Option<Input>,
+    /// Those of `input`'s sources that are suites: their files are checked.
+    pub suites: Vec<Suite>,
+    pub graphs: Graphs,
+    pub recheck: bool,
+    pub emit: Option<Emit>,
+    pub destination: Option<Destination>,
+}
+
+/// Checks every case, and returns how many there were.
+pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
+    let Request { input, apart, suites, graphs, recheck, emit, destination } = request;
+    let writer = destination.as_ref().map(Writer::create).transpose()?;
+    let mut reader = Reader::with_rdf(input);
+    let (world, recheck) = match recheck {
+        true => edited_world(&mut reader, graphs, run)?,
+        false => (open::world(&mut reader, graphs, run)?.world, None),
+    };
+    let (world, step, emits_cases) = (&world, json!({"stage": STAGE}), emit == Some(Emit::Cases));
+    if emits_cases && reader.header()?.is_none() {
+        write_preamble(world, &Header { recipe: vec![step.clone()], ..world.header() }, out)?;
+    }
+
+    let (mut intake, mut recipes) = (Intake::new(), BTreeMap::new());
+    let sort = |batch: Batch| Ok((Sorted::new(world, &batch, false)?, batch));
+    run.ordered(&mut reader, sort, |(sorted, batch)| {
+        recipes.extend(batch.headers().iter().map(|header| (json!(header.recipe).to_string(), header.recipe.clone())));
+        if emits_cases {
+            batch.pass_preamble(Some(&step), out)?;
+        }
+        intake.add(sorted)
+    })?;
+    // A suite that lacked a shard would look whole.
+    let upstream = if writer.is_some() { reader.finish_set()? } else { reader.finish()? };
+    let was_applied = |recipe: &Vec<Value>| recipe.last().is_some_and(|step| step["stage"] == apply::STAGE);
+    let expects_graphs = apart.is_some() || !intake.graphs.is_empty() || recipes.values().any(was_applied);
+    if let Some(apart) = apart {
+        intake.graphs.clear();
+        run.ordered(Reader::with_rdf(apart), |batch| Sorted::new(world, &batch, true), |sorted| intake.add(sorted))?;
+    }
+    if intake.cases.is_empty() && !intake.graphs.is_empty() && upstream.header.is_none() {
+        return Err(no_records());
+    }
+
+    let is_plain = intake.adopt_plain();
+    let Intake { mut shelf, cases, mut graphs } = intake;
+    let rows: Map<_, _> =
+        suites.iter().flat_map(|suite| suite.summary.cases.iter().map(move |row| (&row.path, (suite, row)))).collect();
+    let turns = cases.iter().map(|(id, record)| {
+        let graph = match (graphs.remove(&Some(id.clone())), rows.get(id)) {
+            (Some(extents), _) => Graph::Packed(Some(shelf.get(&extents)?)),
+            (None, Some(&(suite, row))) => Graph::InSuite(suite, row),
+            (None, None) if expects_graphs => Graph::Packed(None),
+            (None, None) => Graph::Rebuilt,
+        };
+        Ok((shelf.get(record)?, graph))
+    });
+    let judge = Judge { world, recheck: recheck.as_ref(), writer: writer.as_ref() };
+    let work = |(record, graph): (String, Graph)| {
+        let mut case: record::Case = serde_json::from_str(&record).map_err(std::io::Error::from)?;
+        case.extra.remove("type");
+        judge.judge(case, graph)
+    };
+    let mut tally = Tally::default();
+    run.ordered(turns, work, |case| {
+        tally.note(&case, cases.len(), run);
+        match emit {
+            Some(Emit::Cases) => record::write(out, &case),
+            Some(Emit::Graph) if case.problems.is_empty() => {
+                let terms = &world.terms();
+                let delta = world.delta(terms, &case.delta.delete, &case.delta.add)?;
+                apply::write_graph(world, terms, &delta, (!is_plain).then_some(&case.id), out)
+            }
+            _ => Ok(()),
+        }
+    })?;
+    tally.faults.extend(recheck.iter().flat_map(Recheck::problems));
+    tally.faults.extend(unpaired(graphs.into_keys().collect()));
+    let count = tally.close(if recheck.is_some() { "no longer caught" } else { judge::FAILED })?;
+
+    out.flush()?;
+    if let Some(writer) = writer {
+        if count == 0 {
+            return Err(Error::check("the stream holds no case, so there is no suite to write"));
+        }
+        writer.finish(world, &Header { recipe: joined(recipes), ..world.header() }, &upstream.end(), run)?;
+    }
+    if emits_cases {
+        upstream.pass_ends(STAGE, Counts::from([("cases".into(), count)]), out)?;
+    }
+    Ok(count)
+}
+
+fn no_records() -> Error {
+    Error::input("these quads came with no records: `apply --bare` and RDF tools leave the comments out")
+        .hint("give the records with --cases FILE")
+}
+
+/// Words for the graphs that no case claimed.
+fn unpaired(owners: Vec<intake::Owner>) -> Vec<String> {
+    let ids: Vec<&str> = owners.iter().flatten().map(String::as_str).collect();
+    let plain = owners
+        .contains(&None)
+        .then(|| "some quads are in no case's graph, which only a stream of one case allows".into());
+    plain
+        .into_iter()
+        .chain((!ids.is_empty()).then(|| format!("no record came for the graph of {}", ids.join(", "))))
+        .collect()
+}
+
+/// The recipe of streams that were joined: that of the first in the order of text, and what the others add to it.
+fn joined(recipes: BTreeMap<String, Vec<Value>>) -> Vec<Value> {
+    recipes.into_values().fold(Vec::new(), |mut steps, mut recipe| {
+        recipe.retain(|step| !steps.contains(step));
+        steps.append(&mut recipe);
+        steps
+    })
+}
+
+/// The stream's world with other shapes, and what is new in its baseline.
+fn edited_world(reader: &mut Reader, graphs: Graphs, run: Run) -> Result<(World, Option<Recheck>)> {
+    let files =
+        |sources: &[Source]| sources.iter().filter_map(|source| Some(Source::File(source.path()?.into()))).collect();
+    let old = Graphs { data: files(&graphs.data), ontology: files(&graphs.ontology), ..Graphs::default() };
+    let old = Graphs { contexts: graphs.contexts.clone(), ..old };
+    let before = open::world(reader, old, Run { observer: &Mutex::new(Vec::new()), ..run });
+    let before = before.map(|opened| Recheck::baseline(&opened.world));
+    let world = World::load(Inputs { expects_failures: true, ..open::inputs(reader, graphs)? }, run)?;
+    let before = before.unwrap_or_else(|error| {
+        if !world.baseline().is_empty() {
+            run.warn(format!(
+                "the old shapes are not at hand, so each failure of the reference counts as new: {error}"
+            ));
+        }
+        Vec::new()
+    });
+    let recheck = Recheck::new(&world, &before);
+    Ok((world, Some(recheck)))
+}

@@ -1,0 +1,92 @@
+//! `manifest.ttl`: the cases as tests in the form of the W3C test suite.
+
+use super::{Row, Suite, layout::file, staging::Staging};
+use crate::{
+    rdf::{Id, Prefixes, literal, turtle, vocab::SH},
+    record::{Failure, GraphMode},
+    shapes::{Check, Target},
+    support::{error::Result, run::Run, text::percent_encoded_path},
+    world::World,
+};
+use std::{io::Write, sync::Mutex};
+
+/// Adds the manifest to a suite that is otherwise whole, if a W3C test runner would get the same results.
+pub fn write(staging: &Staging, world: &World, run: Run) -> Result<()> {
+    let suite = Suite::open(&staging.folder())?;
+    if suite.summary.no_graphs || !is_within_w3c(world) || !reads_alike(&suite, world, run)? {
+        return Ok(());
+    }
+    let mut prefixes = Prefixes::default().with_defaults();
+    prefixes.declare("mf", "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#");
+    prefixes.declare("sht", "http://www.w3.org/ns/shacl-test#");
+    staging.write(file::MANIFEST, |out| {
+        turtle::write_prefixes(out, prefixes.iter())?;
+        writeln!(out, "\n<> a mf:Manifest ;\n    mf:entries (")?;
+        for row in &suite.summary.cases {
+            writeln!(out, "        <{}>", percent_encoded_path(&row.path))?;
+        }
+        writeln!(out, "    ) .")?;
+        suite.summary.cases.iter().enumerate().try_for_each(|entry| write_test(out, &suite, world, &prefixes, entry))
+    })
+}
+
+/// A runner knows no baseline, no named graph, no fixed `NOW()` and no SHACL-AF, and skips no constraint.
+fn is_within_w3c(world: &World) -> bool {
+    let shapes = world.shapes();
+    world.baseline().is_empty()
+        && !world.reference.has_named_graphs()
+        && !shapes.uses_now
+        && shapes.skipped.is_empty()
+        && shapes.functions.is_empty()
+        && !shapes.shapes.iter().flat_map(|shape| &shape.targets).any(|target| matches!(target, Target::Query(_)))
+        && !shapes.constraints.iter().any(|constraint| matches!(constraint.check, Check::Expression { .. }))
+}
+
+/// Whether each graph has its failures when it is read alone, with no rules run.
+fn reads_alike(suite: &Suite, world: &World, run: Run) -> Result<bool> {
+    if world.options.graph_mode == GraphMode::Data && world.ontology.is_empty() && world.shapes().rules.is_empty() {
+        return Ok(true);
+    }
+    let mut inputs = suite.inputs();
+    (inputs.ontology, inputs.options.graph_mode, inputs.options.infer) = (Vec::new(), GraphMode::Data, false);
+    let alone = World::load(inputs, Run { observer: &Mutex::new(Vec::new()), ..run })?;
+    if !alone.baseline().is_empty() {
+        return Ok(false);
+    }
+    for row in &suite.summary.cases {
+        let (terms, case) = (&alone.terms(), suite.case(row)?);
+        let found = alone.check(terms, &alone.delta(terms, &case.delta.delete, &case.delta.add)?)?;
+        let found: Vec<Failure> = found.iter().map(|failure| alone.describe(terms, failure)).collect();
+        if !found.iter().map(Failure::identity).eq(case.failures.iter().map(Failure::identity)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn write_test(
+    out: &mut dyn Write,
+    suite: &Suite,
+    world: &World,
+    prefixes: &Prefixes,
+    (number, row): (usize, &Row),
+) -> Result<()> {
+    let terms = &world.terms();
+    let mut report = suite.report(terms, row)?.unwrap_or_default();
+    // A runner compares the messages that a test lists, and each validator words its own.
+    report.retain(|quad| terms.iri(quad.triple.p).and_then(|iri| iri.strip_prefix(SH)) != Some("resultMessage"));
+    let own =
+        |id: Id| terms.text(id).strip_prefix("_:").map_or(id, |label| terms.intern(&format!("_:t{number}_{label}")));
+    let triples = report.iter().map(|quad| quad.map(own).triple);
+    let Some(first) = triples.clone().next() else { return Ok(()) };
+    let path = percent_encoded_path(&row.path);
+    writeln!(out, "\n<{path}> a sht:Validate ;\n    rdfs:label {} ;", literal::string(&row.path))?;
+    writeln!(
+        out,
+        "    mf:action [ sht:dataGraph <{path}/{}> ; sht:shapesGraph <{}> ] ;",
+        file::graph(false),
+        file::SHAPES
+    )?;
+    writeln!(out, "    mf:result {} ;\n    mf:status sht:approved .", terms.text(first.s))?;
+    Ok(turtle::write_triples(out, terms, prefixes, triples)?)
+}

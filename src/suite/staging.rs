@@ -1,0 +1,202 @@
+//! A folder that is filled out of sight, and then appears whole.
+
+use super::{Suite, layout::file};
+use crate::support::error::{At, Error, Result};
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+const PREFIX: &str = ".misshape-";
+
+/// The temporary folders that exist. The lock is held for each change to what they list, so that one that is
+/// being removed cannot be refilled.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, a signal that ends the process first removes any unfinished suite.
+#[cfg(unix)]
+pub fn clean_up_on_signals() -> Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    // A handler for SIGHUP would undo `nohup`, so it is set only where the system tells that it was not used.
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let hang_up = ignored.filter(|mask| mask & 1 << (SIGHUP - 1) == 0).map(|_| SIGHUP);
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGXFSZ].into_iter().chain(hang_up))?;
+    std::thread::Builder::new().spawn(move || {
+        // Once SIGXFSZ is caught, the write that passed the size limit fails like any other.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            let folders = unfinished();
+            folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn clean_up_on_signals() -> Result<()> {
+    Ok(())
+}
+
+pub struct Staging {
+    /// The destination as it was typed.
+    name: PathBuf,
+    target: PathBuf,
+    force: bool,
+    temporary: PathBuf,
+}
+
+impl Staging {
+    pub fn new(name: &Path, force: bool) -> Result<Self> {
+        let target = name.canonicalize().or_else(|_| std::path::absolute(name)).at(name.display())?;
+        let is_replaced = is_taken(&target, force).at(name.display())?;
+        // A rename does not cross file systems, so the work is done as near as can be.
+        let stays = !is_replaced && must_stay(&target);
+        let near = target.ancestors().skip(usize::from(!stays)).find(|folder| folder.exists()).unwrap_or(&target);
+        let mut folders = unfinished();
+        let temporary = tempfile::Builder::new().prefix(PREFIX).tempdir_in(near).map_err(|error| {
+            Error::from(io::Error::from(error.kind())).at(format_args!(
+                "{}: cannot write in {}",
+                name.display(),
+                near.display()
+            ))
+        });
+        let temporary = temporary?.keep();
+        folders.push(temporary.clone());
+        Ok(Self { name: name.to_owned(), target, force, temporary })
+    }
+
+    /// Where the files are until [`Staging::commit`].
+    pub fn folder(&self) -> PathBuf {
+        self.temporary.join("new")
+    }
+
+    /// Makes the file at `path`, which is relative.
+    pub fn write<T>(&self, path: &str, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let create = |path: PathBuf| {
+            let _held = unfinished();
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::create_new(path)
+        };
+        let write = || -> Result<T> {
+            let mut out = BufWriter::new(create(self.folder().join(path))?);
+            let result = fill(&mut out)?;
+            out.flush()?;
+            Ok(result)
+        };
+        write().at(self.name.join(path).display())
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let _held = unfinished();
+        let (new, target) = (self.folder(), &self.target);
+        // Asked again, since the work may have taken hours.
+        let moved = if is_taken(target, self.force).at(self.name.display())? {
+            exchange(&new, target).or_else(|_| replace(&new, target, &self.temporary.join("old")))
+        } else if self.temporary.starts_with(target) {
+            move_entries(&new, target)
+        } else {
+            target.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(&new, target))
+        };
+        moved.at(self.name.display())
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        let mut folders = unfinished();
+        let _ = fs::remove_dir_all(&self.temporary);
+        folders.retain(|folder| *folder != self.temporary);
+    }
+}
+
+/// Whether a suite is there to be replaced. Anything else but an empty folder is refused.
+fn is_taken(target: &Path, force: bool) -> Result<bool> {
+    if target.symlink_metadata().is_err() {
+        return Ok(false);
+    }
+    if !target.is_dir() {
+        return Err(Error::input("it exists and is not a folder"));
+    }
+    if entries(target)?.is_empty() {
+        return Ok(false);
+    }
+    let suite = Suite::open(target).ok();
+    if suite.is_none() || !force {
+        let hint = if suite.is_some() {
+            "--force replaces the suite in it"
+        } else {
+            "it is not a suite, so --force will not replace it"
+        };
+        return Err(Error::input("the folder is not empty").hint(hint));
+    }
+    let mut waiting = vec![target.to_owned()];
+    while let Some(folder) = waiting.pop() {
+        let ours = if folder == target { file::AT_TOP } else { file::IN_CASE };
+        for entry in entries(&folder)? {
+            if entry.file_type()?.is_dir() {
+                waiting.push(entry.path());
+            } else if !ours.iter().any(|name| entry.file_name() == *name) {
+                let stranger = entry.path();
+                let stranger = stranger.strip_prefix(target).unwrap_or(&stranger).display();
+                return Err(Error::input(format!(
+                    "{stranger} is no part of the suite, and --force replaces nothing else"
+                )));
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// What a folder holds, less what a killed run or a file manager left there.
+fn entries(folder: &Path) -> io::Result<Vec<fs::DirEntry>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries
+        .retain(|entry| entry.file_name().to_str().is_none_or(|name| !name.starts_with(PREFIX) && name != ".DS_Store"));
+    entries.sort_by_key(fs::DirEntry::file_name);
+    Ok(entries)
+}
+
+/// Whether a folder has to be filled where it is: the working folder, a mounted volume, or one with leftovers.
+fn must_stay(folder: &Path) -> bool {
+    #[cfg(unix)]
+    let device = |path: &Path| path.metadata().ok().map(|data| std::os::unix::fs::MetadataExt::dev(&data));
+    #[cfg(not(unix))]
+    let device = |_: &Path| Some(0);
+    fs::read_dir(folder).is_ok_and(|mut entries| {
+        entries.next().is_some()
+            || std::env::current_dir().is_ok_and(|current| current == folder)
+            || folder.parent().and_then(device) != device(folder)
+    })
+}
+
+/// `suite.json` goes last: without it a folder is no suite.
+fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
+    let mut entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(|entry| entry.file_name() == file::SUMMARY);
+    entries.iter().try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
+}
+
+/// Swaps two folders in one step, so that not even SIGKILL finds the suite gone.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(a: &Path, b: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+fn replace(new: &Path, target: &Path, aside: &Path) -> io::Result<()> {
+    fs::rename(target, aside)?;
+    fs::rename(new, target).or_else(|error| fs::rename(aside, target).and(Err(error)))
+}

@@ -1,0 +1,126 @@
+//! Writing a suite.
+
+use super::{
+    layout::{Row, Summary, check_case_path, file},
+    manifest, patch, sparql,
+    staging::Staging,
+};
+use crate::{
+    rdf::{Index, Quad, Terms, turtle},
+    record::{self, Case, End, FORMAT, Header, Kind, Options},
+    support::{error::Result, run::Run},
+    verify::Verdict,
+    world::World,
+};
+use std::{
+    collections::BTreeMap,
+    io,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
+
+/// Where a suite goes, and what it holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Destination {
+    /// It must be empty or absent, unless `force` is set and it holds a suite.
+    pub folder: PathBuf,
+    /// Whether to replace the suite in the folder.
+    pub force: bool,
+    /// Whether to leave out the broken graphs.
+    pub no_graphs: bool,
+}
+
+impl Destination {
+    /// A new suite, with its graphs, in `folder`.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), force: false, no_graphs: false }
+    }
+}
+
+/// A suite in the making. Threads may add cases in any order. Unless it is finished, it leaves nothing behind.
+pub struct Writer {
+    staging: Staging,
+    no_graphs: bool,
+    listed: Mutex<(Vec<Row>, BTreeMap<Kind, u64>)>,
+}
+
+impl Writer {
+    /// Call it before the long work: this is what refuses a folder.
+    pub fn create(destination: &Destination) -> Result<Self> {
+        let staging = Staging::new(&destination.folder, destination.force)?;
+        Ok(Self { staging, no_graphs: destination.no_graphs, listed: Mutex::default() })
+    }
+
+    /// Writes the folder of a case that holds, and notes in the case whether it has a `repair.ru`.
+    pub fn add(&self, world: &World, terms: &Terms, case: &mut Case, verdict: Verdict) -> Result<()> {
+        check_case_path(&case.id)?;
+        let repair = world.lines(terms, &verdict.delta).inverse();
+        let update = sparql::repair(world, &repair.clone().inverse())?;
+        case.sparql_repair = update.is_none().then_some(false);
+        let path = |name: &str| format!("{}/{name}", case.id);
+        self.staging.write(&path(file::CASE), |out| record::write(out, case))?;
+        for (name, text) in [(file::PATCH, Some(patch::write(&repair))), (file::SPARQL, update)] {
+            if let Some(text) = text {
+                self.staging.write(&path(name), |out| Ok(out.write_all(text.as_bytes())?))?;
+            }
+        }
+        let report = world.report(terms, &verdict.failures).into_iter();
+        self.staging.write(&path(file::REPORT), |out| Ok(turtle::write(out, terms, &world.prefixes, report)?))?;
+        if !self.no_graphs {
+            self.write_graph(&path(file::graph(world.reference.has_named_graphs())), terms, verdict.graph)?;
+        }
+        let (rows, kinds) = &mut *self.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        rows.push(Row::of(case));
+        for operation in case.injections.iter().flat_map(|injection| &injection.operations) {
+            *kinds.entry(operation.kind).or_default() += 1;
+        }
+        Ok(())
+    }
+
+    fn write_graph(&self, path: &str, terms: &Terms, mut quads: Vec<Quad>) -> Result<()> {
+        terms.sort_quads(&mut quads);
+        self.staging.write(path, |out| Ok(terms.write_lines(out, quads)?))
+    }
+
+    /// Writes the files that the cases share, and puts the suite in its place.
+    pub fn finish(self, world: &World, header: &Header, end: &End, run: Run) -> Result<()> {
+        let terms = &world.terms();
+        self.write_graph(file::reference(world.reference.has_named_graphs()), terms, world.reference.quads().to_vec())?;
+        let write_turtle = |name: &str, graph: &Index| {
+            self.staging.write(name, |out| Ok(turtle::write(out, terms, &world.prefixes, graph.triples())?))
+        };
+        write_turtle(file::SHAPES, &world.shapes_graph)?;
+        if !world.ontology.is_empty() {
+            write_turtle(file::ONTOLOGY, &world.ontology)?;
+        }
+        let (mut cases, operation_kinds) = self.listed.into_inner().unwrap_or_else(PoisonError::into_inner);
+        cases.sort_by(|a, b| a.place().cmp(&b.place()));
+        // The same cases make the same suite, whether or not they came through these two.
+        let changes_cases = |step: &&serde_json::Value| step["stage"] != "apply" && step["stage"] != "verify";
+        let summary = Summary {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            world: world.digest.clone(),
+            // These three told how to read the first files, and one of them holds paths.
+            options: Options { format: None, base: None, contexts: BTreeMap::new(), ..world.options.clone() },
+            skipped: header.skipped.clone(),
+            prefixes: world.prefixes.clone(),
+            recipe: header.recipe.iter().filter(changes_cases).cloned().collect(),
+            baseline_failures: world.baseline().len(),
+            operation_kinds,
+            limits: end.limits.clone(),
+            uncovered: end.uncovered.clone(),
+            partial: end.partial,
+            no_graphs: self.no_graphs,
+            cases,
+            extra: Default::default(),
+        };
+        self.staging.write(file::SUMMARY, |out| {
+            serde_json::to_writer_pretty(&mut *out, &summary).map_err(io::Error::from)?;
+            Ok(writeln!(out)?)
+        })?;
+        manifest::write(&self.staging, world, run)?;
+        self.staging.commit()
+    }
+}

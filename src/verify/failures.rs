@@ -1,0 +1,123 @@
+//! The claims about failures: which there are, whose each is, and that each injection is necessary.
+
+use super::Verdict;
+use crate::{
+    engine::{Failure, Identity},
+    rdf::{Delta, Quad, Terms},
+    record::{self, Case, Injection},
+    support::{Map, Set, error::Result},
+    world::World,
+};
+
+/// A failure in a few words.
+pub(super) fn named(failure: &record::Failure) -> String {
+    let mut name = format!("{} at {}", failure.component, failure.focus);
+    name.extend(failure.path.iter().map(|path| format!(", path {path}")));
+    name.extend(failure.value.iter().map(|value| format!(", value {value}")));
+    name
+}
+
+/// Compares the failures that validation found with those that the case lists, field by field.
+pub(super) fn compare(world: &World, terms: &Terms, case: &Case, verdict: &mut Verdict) {
+    let found: Vec<_> = verdict.failures.iter().map(|failure| world.describe(terms, failure)).collect();
+    let mut unlisted: Map<_, _> = found.iter().map(|failure| (failure.identity(), failure)).collect();
+    let (mut absent, mut wrong) = (Vec::new(), Vec::new());
+    for claimed in &case.failures {
+        let Some(real) = unlisted.remove(&claimed.identity()) else {
+            absent.push(named(claimed));
+            continue;
+        };
+        let fields = [
+            ("shape", &real.shape, &claimed.shape),
+            ("source", &real.source, &claimed.source),
+            ("component", &real.component, &claimed.component),
+            ("severity", &real.severity, &claimed.severity),
+            ("message", &real.message, &claimed.message),
+        ];
+        let differing = fields.into_iter().filter(|(_, is, says)| is != says);
+        wrong.extend(differing.map(|(field, is, says)| format!("{}: its {field} is {is}, not {says}", named(real))));
+    }
+    let unlisted = found.iter().filter(|failure| unlisted.contains_key(&failure.identity())).map(named).collect();
+    verdict.list("the case lists a failure that the graph does not have", absent);
+    verdict.list("the graph has a failure that the case does not list", unlisted);
+    verdict.list("a failure is misdescribed", wrong);
+}
+
+/// A case whose edits and failures are proved.
+pub(super) struct Owners<'a> {
+    pub world: &'a World,
+    pub terms: &'a Terms<'a>,
+    pub case: &'a Case,
+    /// Of each injection.
+    pub deltas: &'a [Delta<Quad>],
+}
+
+impl Owners<'_> {
+    /// What is wrong with the `injections` of the case's failures, and with its claim of necessity.
+    pub fn check(&self, failures: &[Failure]) -> Result<Vec<String>> {
+        let Self { world, terms, case, .. } = *self;
+        let listed: Map<_, _> = case.failures.iter().map(|failure| (failure.identity(), failure)).collect();
+        let record = |failure: &Failure| listed.get(&world.describe(terms, failure).identity()).copied();
+        let failures: Vec<_> = failures.iter().filter_map(|failure| Some((failure, record(failure)?))).collect();
+        let mut problems = Vec::new();
+        for claimed in &case.failures {
+            let is_stranger =
+                |&&position: &&usize| case.injections.get(position).is_none_or(|own| !is_aimed_at(own, claimed));
+            let blame = |position| format!("{} is not at the target of injection {position}", named(claimed));
+            problems.extend(claimed.injections.iter().filter(is_stranger).map(blame));
+        }
+        for (position, injection) in case.injections.iter().enumerate() {
+            let at_target: Vec<_> = failures.iter().filter(|(_, claimed)| is_aimed_at(injection, claimed)).collect();
+            let own: Vec<_> = at_target.iter().filter(|(_, claimed)| claimed.injections.contains(&position)).collect();
+            if !own.iter().any(|(failure, claimed)| describes(injection, failure, claimed)) {
+                problems.push(format!(
+                    "injection {position} has no failure: {} at {}",
+                    injection.component, injection.focus
+                ));
+                continue;
+            }
+            let mut identities: Set<Identity> = own.iter().map(|(failure, _)| failure.identity()).collect();
+            // A lone failure at the target can only be the injection's. Among several, its edits alone must tell.
+            if at_target.len() > 1 {
+                identities = self.own(position)?;
+                let is_wrong = |(failure, claimed): &&&(&Failure, &record::Failure)| {
+                    identities.contains(&failure.identity()) != claimed.injections.contains(&position)
+                };
+                let blame = |(_, claimed): &&(_, &record::Failure)| {
+                    format!("{}: the case is wrong on whether injection {position} causes it", named(claimed))
+                };
+                problems.extend(at_target.iter().filter(is_wrong).map(blame));
+            }
+            if case.necessary {
+                let others = self.deltas.iter().enumerate().filter(|other| other.0 != position).map(|other| other.1);
+                let remaining: Set<_> = self.validate(&Delta::union(others))?.iter().map(Failure::identity).collect();
+                if identities.is_subset(&remaining) && self.own(position)?.is_subset(&remaining) {
+                    problems.push(format!("injection {position} is not necessary: the others cause all its failures"));
+                }
+            }
+        }
+        Ok(problems)
+    }
+
+    fn validate(&self, delta: &Delta<Quad>) -> Result<Vec<Failure>> {
+        self.world.validate(self.terms, &delta.applied_to(self.world.reference.quads()))
+    }
+
+    /// The failures at an injection's target when it is applied alone.
+    fn own(&self, position: usize) -> Result<Set<Identity>> {
+        let (injection, failures) = (&self.case.injections[position], self.validate(&self.deltas[position])?);
+        let is_own = |failure: &&Failure| is_aimed_at(injection, &self.world.describe(self.terms, failure));
+        Ok(failures.iter().filter(is_own).map(Failure::identity).collect())
+    }
+}
+
+fn is_aimed_at(injection: &Injection, failure: &record::Failure) -> bool {
+    (&injection.focus, injection.constraint) == (&failure.focus, failure.constraint)
+}
+
+/// A result that brings a path of its own may bring another in the combined graph.
+fn describes(injection: &Injection, failure: &Failure, record: &record::Failure) -> bool {
+    (&injection.source, &injection.component, &injection.severity)
+        == (&record.source, &record.component, &record.severity)
+        && (injection.path == record.path || failure.path.is_some())
+}

@@ -1,0 +1,96 @@
+//! The final check: a graph, validated from scratch, against all that its case claims.
+
+mod edits;
+mod failures;
+mod labels;
+mod recheck;
+
+pub use recheck::Recheck;
+
+use crate::{
+    engine::Failure,
+    rdf::{Delta, Quad, Terms},
+    record::{Case, Needs},
+    support::{error::Result, text::counted},
+    world::World,
+};
+
+/// Differences of one sort that are spelt out for a case. The rest are counted.
+const SHOWN: usize = 10;
+
+/// What was found. The case holds if there is no problem.
+#[derive(Default)]
+pub struct Verdict {
+    pub problems: Vec<String>,
+    /// Sorted, with its blank nodes labelled as the case labels them.
+    pub graph: Vec<Quad>,
+    /// What turns the reference into the graph.
+    pub delta: Delta<Quad>,
+    pub failures: Vec<Failure>,
+}
+
+impl Verdict {
+    pub fn refuted(problem: impl ToString) -> Self {
+        Self { problems: vec![problem.to_string()], ..Self::default() }
+    }
+
+    /// Starts from the `given` quads, or else from those that the case's delta makes, and compares the two.
+    fn of_graph(world: &World, terms: &Terms, case: &Case, given: Option<Vec<Quad>>) -> Result<Result<Self, Self>> {
+        let claimed = match world.delta(terms, &case.delta.delete, &case.delta.add) {
+            Ok(claimed) => claimed,
+            Err(error) => return Ok(Err(Self::refuted(error.at("its delta")))),
+        };
+        let reference = world.reference.quads();
+        let graph = match given {
+            Some(given) => labels::matched(terms, given, &claimed.applied_to(reference))?,
+            None => claimed.applied_to(reference),
+        };
+        let mut verdict = Self { delta: Delta::between(reference, &graph), graph, ..Self::default() };
+        if verdict.delta != claimed {
+            let difference = world.lines(terms, &Delta::between(&claimed.applied_to(reference), &verdict.graph));
+            verdict.list("the graph lacks a quad that the case has", difference.delete);
+            verdict.list("the graph has a quad that the case lacks", difference.add);
+        }
+        verdict.failures = world.validate(terms, &verdict.graph)?;
+        Ok(Ok(verdict))
+    }
+
+    fn list(&mut self, what: &str, items: Vec<String>) {
+        self.problems.extend(items.iter().take(SHOWN).map(|item| format!("{what}: {item}")));
+        if items.len() > SHOWN {
+            self.problems.push(format!("{what}: {} more", items.len() - SHOWN));
+        }
+    }
+}
+
+/// Holds a graph to its case. `given` is sorted, with no repeats; without it, the graph is made from the delta.
+pub fn check(world: &World, terms: &Terms, case: &Case, given: Option<Vec<Quad>>) -> Result<Verdict> {
+    let mut verdict = match Verdict::of_graph(world, terms, case, given)? {
+        Ok(verdict) => verdict,
+        Err(refuted) => return Ok(refuted),
+    };
+    let injected = case.injections.len();
+    if injected == 0 || injected > case.k as usize || (injected < case.k as usize) != case.shortfall.is_some() {
+        let shortfall = if case.shortfall.is_some() { "a" } else { "no" };
+        verdict.problems.push(format!(
+            "it has {} for k = {}, and {shortfall} shortfall",
+            counted(injected, "injection"),
+            case.k
+        ));
+    }
+    let deltas = edits::check(world, terms, case, &mut verdict);
+    failures::compare(world, terms, case, &mut verdict);
+    // The rest takes the edits and the failures as proved.
+    if verdict.problems.is_empty() {
+        verdict.problems = failures::Owners { world, terms, case, deltas: &deltas }.check(&verdict.failures)?;
+        let mut needs = Needs::Nothing;
+        for injection in &case.injections {
+            needs = needs.max(world.needs(terms, injection, &verdict.delta)?);
+        }
+        if needs != case.needs {
+            let [claimed, found] = [case.needs, needs].map(|needs| format!("{needs:?}").to_lowercase());
+            verdict.problems.push(format!("its `needs` is {found}, not {claimed}"));
+        }
+    }
+    Ok(verdict)
+}
