@@ -91,7 +91,7 @@ impl Inputs {
     }
 }
 
-fn context(text: &str) -> Result<(String, PathBuf), &'static str> {
+pub fn context(text: &str) -> Result<(String, PathBuf), &'static str> {
     let (iri, file) = text.rsplit_once('=').ok_or("expected IRI=FILE")?;
     Ok((iri.strip_prefix('<').and_then(|iri| iri.strip_suffix('>')).unwrap_or(iri).to_owned(), file.into()))
 }

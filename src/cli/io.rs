@@ -47,9 +47,12 @@ pub fn stdout<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     Ok(value)
 }
 
-/// Whether output may be coloured.
-pub fn colour() -> bool {
-    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+/// What stdout can show.
+pub fn style() -> crate::view::Style {
+    let is_wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let is_capable = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    let columns = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+    crate::view::Style { colour: is_wanted && is_capable, columns }
 }
 
 struct Stdout {

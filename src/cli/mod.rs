@@ -17,6 +17,9 @@ mod man;
 mod out;
 mod probe;
 mod records;
+mod score;
+mod show;
+mod stats;
 mod validate;
 mod verify;
 mod weight;
@@ -71,11 +74,11 @@ commands! {
 
     // Generate => generate,
 
-    // Score => score,
+    Score => score,
 
-    // Stats => stats,
+    Stats => stats,
 
-    // Show => show,
+    Show => show,
 
     Validate => validate,
 

@@ -5,6 +5,16 @@ use super::{Id, Literal, Terms, xsd};
 use oxsdatatypes::Duration;
 use std::{borrow::Cow, cmp::Ordering};
 
+/// How literals compare.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Literals {
+    /// By value within a datatype, so that 1.5 is 1.50
+    Value,
+    /// As they are spelled
+    Exact,
+}
+
 /// An exact number of any size.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decimal<'t> {

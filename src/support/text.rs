@@ -36,6 +36,11 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// What records call a variant of an enum.
+pub fn name(variant: &impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|name| Some(name.as_str()?.to_owned())).unwrap_or_default()
+}
+
 /// The line and column, from 1, of a byte offset.
 pub fn position(text: &[u8], offset: usize) -> (usize, usize) {
     use bstr::ByteSlice;

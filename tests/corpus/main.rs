@@ -3,3 +3,4 @@
 #[path = "../cli/common.rs"]
 mod common;
 mod corpus;
+mod scores;

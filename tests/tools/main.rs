@@ -2,5 +2,6 @@
 
 #[path = "../cli/common.rs"]
 mod common;
+mod example;
 mod rdf;
 mod terminal;

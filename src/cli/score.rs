@@ -1,0 +1,58 @@
+//! `misshape score`
+
+use super::{console::Console, inputs, io};
+use crate::{
+    rdf::{read::Format, value::Literals},
+    score::{self, Answers, Builtin, ScoreOptions},
+    support::{error::Result, text::counted},
+};
+use std::{io::IsTerminal, path::PathBuf};
+
+/// Grade a repair tool's answers to a suite
+///
+/// An answer is a line such as {"case":"k03/case-000","sparql":"DELETE DATA { … }"}. In place of "sparql" it may have
+/// "patch", the text of an RDF Patch, or "graph", the path of the repaired graph from the answers file's folder.
+/// Writes a score record for each answer, and then a summary. An answer that cannot be applied gets "parses":false
+/// and an "error", and the run goes on.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The suite's folder
+    suite: PathBuf,
+    /// Files of answers [default: stdin]
+    answers: Vec<PathBuf>,
+    /// Score a built-in answer to each case, and read none
+    #[arg(long, value_name = "NAME", conflicts_with = "answers")]
+    builtin: Option<Builtin>,
+    /// How literals compare
+    #[arg(long, value_name = "HOW", default_value = "value")]
+    literals: Literals,
+    /// The syntax of graph answers whose extension does not tell [default: nquads]
+    #[arg(long, ignore_case = true, help_heading = "Graph answers")]
+    format: Option<Format>,
+    /// The base of relative IRIs [default: file:/// and the file's name]
+    #[arg(long, value_name = "IRI", help_heading = "Graph answers")]
+    base: Option<String>,
+    /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
+    #[arg(long, value_name = "IRI=FILE", value_parser = inputs::context, help_heading = "Graph answers")]
+    context: Vec<(String, PathBuf)>,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let answers = match args.builtin {
+        Some(builtin) => Answers::Builtin(builtin),
+        None if args.answers.is_empty() => {
+            Answers::Lines(vec![io::stdin("answers, through a pipe or in files named after the suite, or --builtin")?])
+        }
+        None => Answers::Lines(io::sources(args.answers)?),
+    };
+    let contexts = args.context.into_iter().collect();
+    let options = ScoreOptions { literals: args.literals, format: args.format, base: args.base, contexts };
+    let summary = io::stdout(|out| score::score(&args.suite, answers, &options, console.run(), out))?;
+    if summary.unanswered() > 0 {
+        console.run().warn(format!("{} with no answer counted as failed", counted(summary.unanswered(), "case")));
+    }
+    if std::io::stderr().is_terminal() {
+        console.show(&summary.table());
+    }
+    Ok(())
+}

@@ -1,0 +1,225 @@
+//! Counting records. Only the fields that are counted are read.
+
+use crate::{
+    rdf::Delta,
+    record::{Counts, Key, Kind, Line, Needs, Reason, Shortfall, Type, Uncovered},
+    support::{Set, error::Result, hash},
+};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use std::collections::BTreeMap;
+
+pub enum Item {
+    Injection(Injection),
+    Case(Case),
+    Score(Score),
+}
+
+impl Item {
+    pub fn read(line: Line) -> Result<Option<Self>> {
+        Ok(match line.kind {
+            Type::Injection => Some(Self::Injection(line.parse()?)),
+            Type::Case => Some(Self::Case(line.parse()?)),
+            Type::Score => Some(Self::Score(line.parse()?)),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Injection {
+    id: Key,
+    focus: String,
+    shape: String,
+    constraint: Key,
+    component: String,
+    cause: Cause,
+    delete: Vec<IgnoredAny>,
+    add: Vec<IgnoredAny>,
+    kinds: Vec<Kind>,
+    predicates: Vec<String>,
+    needs: Needs,
+    side_effects: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Cause {
+    constraint: Key,
+}
+
+#[derive(Deserialize)]
+pub struct Case {
+    k: u32,
+    injections: Vec<Injection>,
+    delta: Delta<IgnoredAny>,
+    failures: Vec<Failure>,
+    needs: Needs,
+    shortfall: Option<Shortfall>,
+}
+
+#[derive(Deserialize)]
+struct Failure {
+    constraint: Key,
+    injections: Vec<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct Score {
+    parses: bool,
+    conforms: bool,
+    relaxed: bool,
+    isomorphic: bool,
+}
+
+/// A set of which only the size is written.
+#[derive(Default)]
+pub struct Distinct(Set<u64>);
+
+impl Distinct {
+    pub fn count(&self) -> u64 {
+        self.0.len() as u64
+    }
+}
+
+impl Serialize for Distinct {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.count().serialize(serializer)
+    }
+}
+
+/// Some sizes, in brief.
+#[derive(Serialize)]
+pub struct Spread {
+    pub min: u64,
+    pub mean: f64,
+    pub max: u64,
+    pub total: u64,
+    #[serde(skip)]
+    count: u64,
+}
+
+#[derive(Default, Serialize)]
+pub struct Sizes(pub BTreeMap<&'static str, Spread>);
+
+impl Sizes {
+    fn add(&mut self, name: &'static str, size: u64) {
+        let spread = self.0.entry(name).or_insert(Spread { min: size, mean: 0.0, max: size, total: 0, count: 0 });
+        let (total, count) = (spread.total.saturating_add(size), spread.count + 1);
+        let (min, max) = (spread.min.min(size), spread.max.max(size));
+        *spread = Spread { min, mean: total as f64 / count as f64, max, total, count };
+    }
+}
+
+/// The injections of a universe, or of all the cases.
+#[derive(Default, Serialize)]
+pub struct Injections {
+    pub injections: u64,
+    pub distinct_edits: Distinct,
+    pub focus_nodes: Distinct,
+    /// Those that are a target or a cause.
+    pub constraints: Distinct,
+    pub by_shape: Counts,
+    pub by_component: Counts,
+    pub by_kind: BTreeMap<Kind, u64>,
+    pub by_predicate: Counts,
+    pub by_needs: BTreeMap<Needs, u64>,
+    pub injection_sizes: Sizes,
+}
+
+#[derive(Default, Serialize)]
+pub struct Cases {
+    pub cases: u64,
+    pub cases_with_side_effects: u64,
+    /// Those that fail in some case, side effects included.
+    pub failing_constraints: Distinct,
+    pub by_k: BTreeMap<u32, u64>,
+    pub cases_by_needs: BTreeMap<Needs, u64>,
+    pub shortfalls: Counts,
+    pub case_sizes: Sizes,
+}
+
+#[derive(Default, Serialize)]
+pub struct Scores {
+    pub scores: u64,
+    pub parses: u64,
+    pub conforms: u64,
+    pub relaxed: u64,
+    pub isomorphic: u64,
+}
+
+#[derive(Default, Serialize)]
+pub struct Figures {
+    #[serde(flatten)]
+    pub injections: Injections,
+    #[serde(flatten)]
+    pub cases: Option<Cases>,
+    #[serde(flatten)]
+    pub scores: Option<Scores>,
+    /// How many candidates each limit of `expand` cut.
+    pub limits: Counts,
+    /// After `draw --cover`: how many constraints have no case, for each reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uncovered: Option<BTreeMap<Reason, u64>>,
+    pub partial: bool,
+}
+
+impl Figures {
+    pub fn add(&mut self, item: Item) {
+        match item {
+            Item::Injection(injection) => self.injections.add(injection),
+            Item::Case(case) => {
+                self.cases.get_or_insert_default().add(&case);
+                case.injections.into_iter().for_each(|injection| self.injections.add(injection));
+            }
+            Item::Score(score) => {
+                let all = self.scores.get_or_insert_default();
+                all.scores += 1;
+                all.parses += u64::from(score.parses);
+                all.conforms += u64::from(score.conforms);
+                all.relaxed += u64::from(score.relaxed);
+                all.isomorphic += u64::from(score.isomorphic);
+            }
+        }
+    }
+
+    pub fn add_uncovered(&mut self, uncovered: &[Uncovered]) {
+        count(self.uncovered.get_or_insert_default(), uncovered.iter().map(|constraint| constraint.reason));
+    }
+}
+
+impl Injections {
+    fn add(&mut self, injection: Injection) {
+        self.injections += 1;
+        self.distinct_edits.0.insert(injection.id.0);
+        self.focus_nodes.0.insert(hash::text(&injection.focus));
+        self.constraints.0.extend([injection.constraint.0, injection.cause.constraint.0]);
+        count(&mut self.by_shape, [injection.shape]);
+        count(&mut self.by_component, [injection.component]);
+        count(&mut self.by_kind, injection.kinds);
+        count(&mut self.by_predicate, injection.predicates);
+        count(&mut self.by_needs, [injection.needs]);
+        self.injection_sizes.add("edits", (injection.delete.len() + injection.add.len()) as u64);
+        if let Some(side_effects) = injection.side_effects {
+            self.injection_sizes.add("side_effects", side_effects);
+        }
+    }
+}
+
+impl Cases {
+    fn add(&mut self, case: &Case) {
+        let side_effects = case.failures.iter().filter(|failure| failure.injections.is_empty()).count();
+        self.cases += 1;
+        self.cases_with_side_effects += u64::from(side_effects > 0);
+        self.failing_constraints.0.extend(case.failures.iter().map(|failure| failure.constraint.0));
+        count(&mut self.by_k, [case.k]);
+        count(&mut self.cases_by_needs, [case.needs]);
+        count(&mut self.shortfalls, case.shortfall.as_ref().map(crate::support::text::name));
+        self.case_sizes.add("injections", case.injections.len() as u64);
+        self.case_sizes.add("edits", case.delta.len() as u64);
+        self.case_sizes.add("failures", case.failures.len() as u64);
+        self.case_sizes.add("side_effects", side_effects as u64);
+    }
+}
+
+fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, keys: impl IntoIterator<Item = K>) {
+    keys.into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
+}
