@@ -14,7 +14,7 @@ use std::io::Write;
 /// Passes on the injections or cases that match.
 pub fn filter(input: Input, filter: &Filter, run: Run, out: &mut dyn Write) -> Result<()> {
     let mut reader = Reader::new(input);
-    let matcher = Matcher::new(filter, &mut |typed| reader.resolve(typed))?;
+    let matcher = reader.resolving(|resolve| Matcher::new(filter, resolve))?;
     let tally = pass::each_line(&mut reader, matcher.step()?, run, out, |line, out| match line.kind {
         Type::Injection if matcher.keeps(&line.parse()?).at(line.place)? => line.pass::<Injection>(out).map(|()| true),
         Type::Case if matcher.keeps_case(&line.parse()?) => line.pass::<Case>(out).map(|()| true),

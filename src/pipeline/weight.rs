@@ -14,7 +14,7 @@ use std::io::{self, Write};
 /// Passes on every injection, with its new weight.
 pub fn weight(input: Input, weights: &Weights, run: Run, out: &mut dyn Write) -> Result<()> {
     let mut reader = Reader::new(input);
-    let weigher = Weigher::new(weights, &mut |typed| reader.resolve(typed))?;
+    let weigher = reader.resolving(|resolve| Weigher::new(weights, resolve))?;
     let (tally, upstream) = match weigher.balance {
         None => {
             let rewrite = |line: Line, out: &mut Vec<u8>| Weighed::new(line, &weigher)?.write(out);

@@ -58,18 +58,31 @@ impl Reader {
         Self { rdf: true, ..Self::new(input) }
     }
 
-    /// The N-Triples form of a name in a flag. Only a prefix that is not known yet makes it wait for a late header.
-    pub fn resolve(&mut self, typed: &str) -> Result<String> {
-        let resolve = |header: Option<&Header>| match header {
-            Some(header) => header.prefixes.resolve(typed),
-            None => Prefixes::default().resolve(typed),
-        };
+    /// Runs `work` with a way to get the N-Triples form of a name in a flag.
+    /// An error of the stream is given as it is, not as `work` would put it.
+    pub fn resolving<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn FnMut(&str) -> Result<String>) -> Result<T>,
+    ) -> Result<T> {
+        let mut broken = None;
+        let result = work(&mut |typed| self.resolve(typed).inspect_err(|error| broken = Some(error.clone()))?);
+        broken.map_or(result, Err)
+    }
+
+    /// The outer error is the stream's. Only a prefix that is not known yet makes it wait for a late header.
+    fn resolve(&mut self, typed: &str) -> Result<Result<String>> {
         if !self.started {
             self.read_ahead()?;
         }
-        resolve(self.ledger.header.as_ref()).or_else(|error| match self.header()? {
-            None => Err(error.hint("this stream has no header to give prefixes, but --header can lend one")),
-            header => resolve(header),
+        if let Some(header) = &self.ledger.header {
+            return Ok(header.prefixes.resolve(typed));
+        }
+        Ok(match Prefixes::default().resolve(typed) {
+            Ok(term) => Ok(term),
+            Err(error) => match self.header()? {
+                Some(header) => header.prefixes.resolve(typed),
+                None => Err(error.hint("this stream has no header to give prefixes, but --header can lend one")),
+            },
         })
     }
 

@@ -166,7 +166,8 @@ fn table<'n, K: Ord + Serialize>(
 ) -> Result<Listed<K, f64>> {
     let mut table = BTreeMap::new();
     for (name, weight) in entries {
-        if let Some(other) = table.insert(key(name)?, checked(weight).at(name)?).filter(|&other| other != weight) {
+        checked(weight).at(name)?;
+        if let Some(other) = table.insert(key(name)?, weight).filter(|&other| other != weight) {
             return Err(Error::input(format!("{name} has two weights, {other} and {weight}")));
         }
     }

@@ -81,6 +81,7 @@ fn what_is_no_record_is_named_with_its_line() {
         let outcome = scratch.feed("misshape filter", input);
         assert!(!outcome.refuses(words).stderr.contains('\x1b'));
     }
+    scratch.sh("misshape filter --shape ex:S").refuses("error: stdin: the input is empty");
     scratch.feed("misshape filter", b"\xff\xfe{\0}\0").refuses("UTF-16");
     scratch.feed("misshape filter", b"{\"type\":\"\xe9\"}").refuses("not UTF-8");
     let deep = format!("{{\"type\":\"end\",\"x\":{}}}", "[".repeat(100_000));
