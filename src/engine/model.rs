@@ -64,9 +64,16 @@ impl Model {
     /// A validator of the reference that starts from what is already known.
     pub fn validator<'a>(&'a self, terms: &'a Terms) -> Validator<'a> {
         static UNDOUBTED: std::sync::LazyLock<Set<Site>> = std::sync::LazyLock::new(Set::default);
-        let mut validator = Validator::new(&self.program, self.view(terms));
+        let mut validator = self.sketch(self.view(terms), &UNDOUBTED);
         validator.selections = self.selections.clone().into();
-        validator.earlier = Some((&self.verdicts, &UNDOUBTED));
+        validator
+    }
+
+    /// A validator that takes the reference's word on recursive shapes, except at the `doubted` sites. It is
+    /// exact only if those are all that an edit can reach.
+    pub fn sketch<'a>(&'a self, view: View<'a>, doubted: &'a Set<Site>) -> Validator<'a> {
+        let mut validator = Validator::new(&self.program, view);
+        validator.earlier = Some((&self.verdicts, doubted));
         validator
     }
 
@@ -105,9 +112,8 @@ impl Model {
         }
         dirty.spread();
         let doubted = std::mem::take(&mut dirty.doubted);
-        let mut validator = Validator::new(&self.program, view);
+        let mut validator = self.sketch(view, &doubted);
         validator.selections = selections.into();
-        validator.earlier = Some((&self.verdicts, &doubted));
         for (query, before) in stale {
             for &node in validator.selected(query).difference(&before) {
                 self.program.targets.with(Target::Query(query)).iter().for_each(|&shape| dirty.arrival(node, shape));

@@ -55,8 +55,8 @@ pub const SAMPLE: u32 = 1_000_000;
 pub const SAMPLED_IDS: u64 = 100_000_000;
 /// Threads.
 pub const JOBS: usize = 1024;
-/// Values that one injection adds to pass a count.
-pub const ADDED_VALUES: u64 = 1_000;
+/// Values that one injection adds or removes to pass a count.
+pub const EDITED_VALUES: u64 = 1_000;
 /// Characters in a string that is built to pass a length.
 pub const BUILT_CHARACTERS: u64 = 100_000;
 /// Ways kept to cut one inferred triple.

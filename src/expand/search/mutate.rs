@@ -181,7 +181,7 @@ fn in_bulk(trial: &mut Trial, lookup: &Lookup, constants: &[Id]) {
         if trial.has_found() || trial.is_over() {
             return;
         }
-        if count.abs_diff(have) as u64 > limits::ADDED_VALUES {
+        if count.abs_diff(have) as u64 > limits::EDITED_VALUES {
             trial.outcome.out_of_steps = true;
             return;
         }

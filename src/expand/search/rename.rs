@@ -15,7 +15,7 @@ pub fn rename(trial: &mut Trial) {
     triples.retain(|&triple| view.store.own.contains(triple));
     triples.sort_unstable();
     triples.dedup();
-    if triples.len() as u64 > limits::ADDED_VALUES {
+    if triples.len() as u64 > limits::EDITED_VALUES {
         trial.outcome.out_of_steps = true;
         return;
     }

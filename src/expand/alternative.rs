@@ -1,0 +1,159 @@
+//! One way to get a verdict, and how such ways are joined and sampled.
+
+use super::{limits::Limit, rewrite::Rewriter};
+use crate::{
+    edit::{Operation, conflict},
+    rdf::{Delta, Id, Terms, Triple},
+    shapes::{ConstraintId, ShapeId},
+    support::{Map, Set, hash},
+};
+use smallvec::SmallVec;
+
+#[derive(Clone)]
+pub struct Alternative {
+    pub operations: SmallVec<[Operation; 1]>,
+    /// The innermost constraint attacked, and where.
+    pub cause: (Id, ConstraintId),
+    /// How many nested shapes lie between the target and the cause.
+    pub depth: u32,
+    /// Whether it plainly works. Any other is tried on the graph before it is kept.
+    pub is_sure: bool,
+    /// The inferred triples that go with its deletes.
+    pub lost: Vec<Triple>,
+    /// The recursive shapes that it passes through.
+    pub trail: Vec<(Id, ShapeId)>,
+    /// The name that the focus has afterwards, if that is another.
+    pub renamed: Option<Id>,
+}
+
+impl Alternative {
+    pub fn new(operations: impl IntoIterator<Item = Operation>, cause: (Id, ConstraintId)) -> Self {
+        Self {
+            operations: operations.into_iter().collect(),
+            cause,
+            depth: 0,
+            is_sure: false,
+            lost: Vec::new(),
+            trail: Vec::new(),
+            renamed: None,
+        }
+    }
+
+    pub fn edits(&self) -> Delta<Triple> {
+        Delta::union(self.operations.iter().map(|operation| &operation.edits))
+    }
+
+    pub fn size(&self) -> usize {
+        self.operations.iter().map(|operation| operation.edits.len()).sum()
+    }
+
+    /// Of the edits alone.
+    pub fn hash(&self, terms: &Terms) -> u64 {
+        let of = |edits: &Delta<Triple>| edits_hash(edits, |&triple| terms.triple_hash(triple));
+        if let [only] = &self.operations[..] { of(&only.edits) } else { of(&self.edits()) }
+    }
+
+    /// Both at once, with this one's cause, unless they conflict.
+    pub fn and(&self, other: &Self, terms: &Terms) -> Option<Self> {
+        let mut both = Self { is_sure: false, ..self.clone() };
+        for operation in &other.operations {
+            if self.operations.iter().any(|own| conflict(terms, own, operation).is_some()) {
+                return None;
+            }
+            if self.operations.iter().all(|own| own.edits != operation.edits) {
+                both.operations.push(operation.clone());
+            }
+        }
+        both.lost.extend(&other.lost);
+        both.trail.extend(&other.trail);
+        Some(both)
+    }
+}
+
+pub fn edits_hash<T>(edits: &Delta<T>, of: impl Fn(&T) -> u64) -> u64 {
+    hash::unordered(edits.delete.iter().map(|edit| !of(edit)).chain(edits.add.iter().map(&of)))
+}
+
+impl Rewriter<'_> {
+    /// Drops repeats, and keeps at most `most`: one for each cause in turn, so that no constraint is crowded out.
+    pub(super) fn sample(&self, alternatives: Vec<Alternative>, most: usize, limit: Limit) -> Vec<Alternative> {
+        if alternatives.len() < 2 {
+            return alternatives;
+        }
+        let mut keys: Vec<(usize, u64, usize)> =
+            alternatives.iter().enumerate().map(|(at, one)| (0, one.hash(self.terms), at)).collect();
+        keys.sort_unstable();
+        if keys.len() <= most && keys.windows(2).all(|pair| pair[0].1 != pair[1].1) {
+            return alternatives;
+        }
+        // Where one edit has several causes, it goes to the one that has the fewest so far.
+        let (mut taken, mut distinct) = (Map::<ConstraintId, usize>::default(), Vec::new());
+        for same in keys.chunk_by(|a, b| a.1 == b.1) {
+            let turn = |at: usize| taken.get(&alternatives[at].cause.1).copied().unwrap_or(0);
+            let Some(&(_, hash, at)) = same.iter().min_by_key(|key| turn(key.2)) else { continue };
+            distinct.push((turn(at), hash, at));
+            *taken.entry(alternatives[at].cause.1).or_default() += 1;
+        }
+        distinct.sort_unstable();
+        distinct.iter().skip(most).for_each(|key| self.ledger.limited(limit, 1, alternatives[key.2].cause.1));
+        let kept: Set<usize> = distinct.into_iter().take(most).map(|key| key.2).collect();
+        alternatives
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| kept.contains(at))
+            .map(|(_, alternative)| alternative)
+            .collect()
+    }
+
+    /// Any one of them will do.
+    pub(super) fn any_of(&self, alternatives: impl IntoIterator<Item = Alternative>) -> Vec<Alternative> {
+        self.sample(alternatives.into_iter().collect(), self.limits.max_alternatives, Limit::Alternatives)
+    }
+
+    /// One from each part is needed. Each alternative of each part takes the lead, and so gives the cause, once.
+    pub(super) fn all_of(&self, parts: impl IntoIterator<Item = Vec<Alternative>>) -> Vec<Alternative> {
+        let Some(mut parts) =
+            parts.into_iter().map(|part| (!part.is_empty()).then_some(part)).collect::<Option<Vec<_>>>()
+        else {
+            return Vec::new();
+        };
+        if parts.len() < 2 {
+            return parts.pop().unwrap_or_default();
+        }
+        parts.iter_mut().for_each(|part| part.sort_by_cached_key(|one| (one.size(), one.hash(self.terms))));
+        let mut combined = Vec::new();
+        for (at, part) in parts.iter().enumerate().take(4 * self.limits.max_combinations) {
+            for (turn, lead) in part.iter().enumerate() {
+                let mut others = parts.iter().enumerate().filter(|other| other.0 != at);
+                combined.extend(others.try_fold(lead.clone(), |so_far, (_, other)| {
+                    // An edit that both parts ask for serves twice.
+                    let shared = other.iter().filter(|one| {
+                        one.operations.iter().all(|new| so_far.operations.iter().any(|own| own.edits == new.edits))
+                    });
+                    let smallest = other.iter().take_while(|one| one.size() == other[0].size()).count();
+                    let start = (turn + at) % smallest;
+                    shared.chain(&other[start..]).chain(&other[..start]).find_map(|one| so_far.and(one, self.terms))
+                }));
+            }
+        }
+        let possible = parts.iter().map(Vec::len).fold(1usize, usize::saturating_mul).min(1 << 20);
+        self.ledger.cut(Limit::Combinations, possible.saturating_sub(combined.len()));
+        self.sample(combined, self.limits.max_combinations, Limit::Combinations)
+    }
+
+    /// Some terms in an order that depends on where they are, and on nothing else.
+    pub(super) fn shuffled(&self, terms: &[Id], node: Id, constraint: ConstraintId) -> Vec<Id> {
+        let salt = hash::pair(self.shapes[constraint].key, self.terms.hash(node));
+        let mut terms = terms.to_vec();
+        terms.sort_by_cached_key(|&term| hash::pair(salt, self.terms.hash(term)));
+        terms
+    }
+
+    /// The values to attack.
+    pub(super) fn some_values(&self, values: &[Id], node: Id, constraint: ConstraintId) -> Vec<Id> {
+        let mut values = self.shuffled(values, node, constraint);
+        self.ledger.limited(Limit::Values, values.len().saturating_sub(self.limits.max_values), constraint);
+        values.truncate(self.limits.max_values);
+        values
+    }
+}

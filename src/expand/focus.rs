@@ -1,0 +1,92 @@
+//! Breaking a constraint on the focus node itself, by making another term the focus.
+
+use super::{
+    alternative::Alternative,
+    limits::Limit,
+    links::Opening,
+    propose::Spot,
+    rewrite::{Aim, Rewriter, unsure},
+};
+use crate::{
+    edit::{Kind, Polarity::Violate},
+    query::Step,
+    rdf::{Delta, Id, Triple},
+    shapes::{Check, Target},
+};
+
+/// A node in more triples than this is left its name: renaming it would be no small error.
+const RENAMED_TRIPLES: usize = 64;
+
+impl Rewriter<'_> {
+    /// For a constraint of a targeted node shape.
+    pub(super) fn refocus(&self, aim: Aim) -> Vec<Alternative> {
+        let (check, own) = (&self.shapes[aim.constraint].check, &self.view.store.own);
+        let fails = |term: Id| !self.validator.holds(term, aim.constraint);
+        let mut alternatives = Vec::new();
+        if check.is_opaque() || !check.is_per_value() && !matches!(check, Check::HasValue(_)) {
+            return alternatives;
+        }
+        for &target in &self.shapes.source(aim.constraint).targets {
+            let Target::ObjectsOf(predicate) = target else { continue };
+            for subject in self
+                .shuffled(&own.subjects(predicate, aim.node).take(64).collect::<Vec<_>>(), aim.node, aim.constraint)
+                .into_iter()
+                .take(1)
+            {
+                let opening = Opening::at(subject, Step::forward(predicate), Some(aim.node));
+                let mut offers = self.proposer.judged(opening.spot, aim.constraint, false);
+                offers.extend(self.proposer.any(opening.spot));
+                // One that is a focus already has its failures in the baseline.
+                offers.retain(|offer| {
+                    fails(offer.0) && !self.validator.is_focus(offer.0, self.shapes[aim.constraint].shape)
+                });
+                for offer in self.shortlist(opening.spot, offers) {
+                    let aim = Aim { node: offer.0, ..aim };
+                    let (node, constraint, depth) = self.cause(aim, offer.0, Violate, &[]);
+                    alternatives.push(Alternative {
+                        renamed: Some(offer.0),
+                        cause: (node, constraint),
+                        depth,
+                        ..self.put(aim, &opening, offer)
+                    });
+                }
+            }
+        }
+        let judges_name = |leaf: &(crate::shapes::ConstraintId, bool)| {
+            matches!(
+                self.shapes[leaf.0].check,
+                Check::NodeKind(_) | Check::Pattern(_) | Check::Length(_) | Check::In(_) | Check::HasValue(_)
+            )
+        };
+        if alternatives.is_empty() && self.proposer.leaves(aim.constraint, false).iter().any(judges_name) {
+            let spot = Spot { node: aim.node, step: Step::forward(self.terms.vocab().rdf_type), old: Some(aim.node) };
+            let mut names = self.proposer.names(aim.node);
+            names.extend(self.proposer.judged(spot, aim.constraint, false));
+            names.retain(|name| self.terms.is_new(name.0) && !self.terms.is_literal(name.0) && fails(name.0));
+            alternatives.extend(
+                names
+                    .into_iter()
+                    .take(self.limits.max_candidates)
+                    .filter_map(|(name, detail)| self.renaming(aim, name, detail)),
+            );
+        }
+        unsure(alternatives)
+    }
+
+    fn renaming(&self, aim: Aim, name: Id, detail: &'static str) -> Option<Alternative> {
+        let (own, node) = (&self.view.store.own, aim.node);
+        if own.properties(node).len() + own.referrers(node).len() > RENAMED_TRIPLES {
+            self.ledger.limited(Limit::Size, 1, aim.constraint);
+            return None;
+        }
+        let (out, into) = (own.properties(node).iter(), own.referrers(node).iter());
+        let delete: Vec<Triple> =
+            out.map(|&(p, o)| Triple::new(node, p, o)).chain(into.map(|&(p, s)| Triple::new(s, p, node))).collect();
+        let rename = |id: Id| if id == node { name } else { id };
+        let add = delete.iter().map(|triple| Triple::new(rename(triple.s), triple.p, rename(triple.o))).collect();
+        let aim = Aim { node: name, ..aim };
+        let (node, constraint, depth) = self.cause(aim, name, Violate, &[]);
+        let alternative = self.operation(aim, Kind::Substitute, Delta::union([&Delta { delete, add }]), detail);
+        Some(Alternative { renamed: Some(name), cause: (node, constraint), depth, ..alternative })
+    }
+}

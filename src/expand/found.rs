@@ -1,0 +1,119 @@
+//! An injection as it is found, and as it is written.
+
+use super::alternative::{Alternative, edits_hash};
+use crate::{
+    edit::Kind,
+    rdf::{Delta, Id, Quad, Terms, Triple},
+    record::{self, Cause, Injection, Key},
+    shapes::{ConstraintId, ShapeId},
+    world::World,
+};
+use std::collections::BTreeSet;
+
+/// Its record is costly, and most are never asked for it.
+pub struct Found<'a> {
+    pub(super) world: &'a World,
+    pub(super) terms: &'a Terms<'a>,
+    pub(super) focus: Id,
+    pub(super) shape: ShapeId,
+    pub(super) constraint: ConstraintId,
+    /// The result's path, where that is not its shape's.
+    pub(super) path: Option<Id>,
+    pub(super) alternative: &'a Alternative,
+}
+
+impl Found<'_> {
+    fn placed(&self, edits: &Delta<Triple>) -> Delta<Quad> {
+        self.world.reference.place(edits, self.alternative.cause.0)
+    }
+
+    pub fn id(&self) -> Key {
+        Key(match self.world.reference.has_named_graphs() {
+            true => edits_hash(&self.placed(&self.alternative.edits()), |&quad| self.terms.quad_hash(quad)),
+            false => self.alternative.hash(self.terms),
+        })
+    }
+
+    pub fn constraint(&self) -> Key {
+        self.world.key(self.constraint)
+    }
+
+    pub fn cause(&self) -> Key {
+        self.world.key(self.alternative.cause.1)
+    }
+
+    pub fn record(&self) -> Injection {
+        let Self { world, terms, alternative, constraint, .. } = *self;
+        let (shapes, text) = (world.shapes(), |term: Id| terms.text(term).to_owned());
+        let edits = alternative.edits();
+        let placed = self.placed(&edits);
+        let operation = |operation: &crate::edit::Operation| {
+            let own = |all: &[Quad], own: &[Triple]| {
+                all.iter()
+                    .copied()
+                    .filter(|quad| alternative.operations.len() == 1 || own.contains(&quad.triple))
+                    .collect()
+            };
+            let Delta { delete, add } = world.lines(
+                terms,
+                &Delta {
+                    delete: own(&placed.delete, &operation.edits.delete),
+                    add: own(&placed.add, &operation.edits.add),
+                },
+            );
+            let (kind, polarity, node, detail) =
+                (operation.kind, operation.polarity, text(operation.node), operation.detail.to_string());
+            record::Operation {
+                kind,
+                polarity,
+                node,
+                constraint: operation.constraint.map(|own| world.key(own)),
+                delete,
+                add,
+                detail,
+                extra: Default::default(),
+            }
+        };
+        let (node, cause) = alternative.cause;
+        let Delta { delete, add } = world.lines(terms, &placed);
+        Injection {
+            id: self.id(),
+            focus: text(self.focus),
+            shape: text(shapes[self.shape].node),
+            source: text(shapes.source(constraint).node),
+            constraint: self.constraint(),
+            component: world.component(constraint).to_owned(),
+            path: world.result_path(terms, constraint, self.path),
+            severity: world.severity(constraint).to_owned(),
+            cause: Cause {
+                node: text(node),
+                constraint: self.cause(),
+                component: world.component(cause).to_owned(),
+                extra: Default::default(),
+            },
+            depth: alternative.depth,
+            delete,
+            add,
+            kinds: alternative
+                .operations
+                .iter()
+                .map(|operation| operation.kind)
+                .collect::<BTreeSet<Kind>>()
+                .into_iter()
+                .collect(),
+            predicates: edits
+                .iter()
+                .map(|triple| terms.text(triple.p))
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            operations: alternative.operations.iter().map(operation).collect(),
+            needs: world.needs_of(terms, &edits.delete, [self.focus, node], &[constraint, cause], &edits),
+            weight: 1.0,
+            failures: None,
+            side_effects: None,
+            extra: Default::default(),
+        }
+    }
+}

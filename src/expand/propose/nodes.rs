@@ -1,0 +1,216 @@
+//! Nodes and values that the graph already has, and that are easily taken for one another.
+
+use super::{Basket, Proposer, literals};
+use crate::{
+    query::Step,
+    rdf::{
+        Id, Index, Kind, Triple, literal,
+        vocab::{RDFS, XSD_STRING},
+    },
+};
+
+impl Proposer<'_> {
+    fn graphs(&self) -> [&Index; 2] {
+        let store = self.validator.view.store;
+        [&store.own, &store.background]
+    }
+
+    /// Whether the data may mention a term. A blank node of the shapes or the ontology is not the data's to use.
+    fn is_usable(&self, term: Id) -> bool {
+        let own = &self.validator.view.store.own;
+        !self.terms().is_blank(term) || !own.properties(term).is_empty() || !own.referrers(term).is_empty()
+    }
+
+    /// Values of the same step at other nodes.
+    pub(super) fn peers(&self, basket: &mut Basket, step: Step, most: usize) {
+        let before = basket.offers.len();
+        for graph in self.graphs() {
+            if basket.offers.len() < before + 2 {
+                let values = basket
+                    .some(graph.pairs(step.predicate), most)
+                    .map(|pair| if step.is_inverse { pair.0 } else { pair.1 });
+                values
+                    .filter(|&value| self.is_usable(value))
+                    .for_each(|value| basket.term(value, "the value of a similar node"));
+            }
+        }
+    }
+
+    /// Some text of a step's values, to pad a string with.
+    pub(super) fn words(&self, step: Step) -> Vec<Id> {
+        let mut basket = self.basket(&[]);
+        self.peers(&mut basket, step, 8);
+        let peers = basket.offers.into_iter().map(|offer| offer.0);
+        peers.chain(self.census().of_type(XSD_STRING).iter().copied().take(8)).collect()
+    }
+
+    /// A string and a node of the graph, for when nothing nearer is known.
+    pub(super) fn stock(&self, basket: &mut Basket) -> Vec<Id> {
+        let census = self.census();
+        let mut stock: Vec<Id> =
+            basket.some(census.of_type(XSD_STRING), 2).chain(basket.some(&census.nodes, 2)).copied().collect();
+        if census.of_type(XSD_STRING).is_empty() {
+            let names = stock
+                .iter()
+                .filter_map(|&node| self.terms().iri(node))
+                .map(|iri| super::names::split(iri).1.to_owned());
+            let name = names.into_iter().next().unwrap_or("unknown".to_owned());
+            stock.insert(0, self.terms().intern(&literal::string(&name)));
+        }
+        stock
+    }
+
+    fn subclasses(&self, class: Id) -> impl Iterator<Item = Id> {
+        let below = self.terms().vocab().sub_class_of;
+        self.graphs().into_iter().flat_map(move |graph| graph.subjects(below, class))
+    }
+
+    /// Instances of a class: the data's, or else the background's.
+    pub(super) fn instances(&self, basket: &mut Basket, class: Id, most: usize, detail: &'static str) {
+        let (view, vocab) = (self.validator.view, self.terms().vocab());
+        let classes = Step { predicate: vocab.sub_class_of, is_inverse: true }.closure(view, class);
+        let before = basket.offers.len();
+        for graph in self.graphs() {
+            let runs: Vec<_> = classes
+                .iter()
+                .map(|&class| graph.subject_pairs(vocab.rdf_type, class))
+                .filter(|run| !run.is_empty())
+                .collect();
+            for run in basket.some(&runs, most) {
+                let some = basket.some(run, most.div_ceil(runs.len())).map(|pair| pair.1);
+                some.filter(|&node| self.is_usable(node)).for_each(|node| basket.term(node, detail));
+            }
+            if basket.offers.len() > before + 1 {
+                return;
+            }
+        }
+    }
+
+    /// The classes beside a class: those with the same parent, or else other classes of the data.
+    pub fn sibling_classes(&self, class: Id, node: Id) -> Vec<Id> {
+        let (view, vocab) = (self.validator.view, self.terms().vocab());
+        let mut basket = self.basket(&[self.terms().hash(class), self.terms().hash(node)]);
+        for parent in view.objects(class, vocab.sub_class_of) {
+            let siblings: Vec<Id> = self.subclasses(parent).take(256).collect();
+            basket.some(&siblings, 6).for_each(|&sibling| basket.term(sibling, ""));
+        }
+        self.peers(&mut basket, Step::forward(vocab.rdf_type), 6);
+        let likeness = self.likeness(Step::forward(vocab.rdf_type));
+        let mut classes: Vec<Id> = basket
+            .offers
+            .into_iter()
+            .map(|offer| offer.0)
+            .filter(|&other| other != class && self.terms().kind(other) == Kind::Iri)
+            .collect();
+        classes.sort_by_key(|&other| likeness.oddness(self.terms().text(other)) > 0);
+        classes
+    }
+
+    /// Instances of the classes beside a class.
+    pub(super) fn cousins(&self, basket: &mut Basket, class: Id) {
+        let (view, vocab) = (self.validator.view, self.terms().vocab());
+        for parent in view.objects(class, vocab.sub_class_of).into_iter().take(2) {
+            let siblings: Vec<Id> = self.subclasses(parent).take(64).collect();
+            for &sibling in basket.some(&siblings, 6) {
+                let own = basket.some(view.store.own.subject_pairs(vocab.rdf_type, sibling), 2);
+                let known = basket.some(view.store.background.subject_pairs(vocab.rdf_type, sibling), 1);
+                own.chain(known)
+                    .filter(|pair| self.is_usable(pair.1))
+                    .for_each(|pair| basket.term(pair.1, "an instance of a sibling class"));
+            }
+        }
+    }
+
+    /// Nodes that are named most like this one, or that stand next to it.
+    pub(super) fn lookalikes(&self, basket: &mut Basket, node: Id, step: Step) {
+        let terms = self.terms();
+        for other in [1, -1, 2, -2, 3, -3].into_iter().filter_map(|offset| terms.neighbour(node, offset)) {
+            if terms.kind(other) == terms.kind(node) && self.is_usable(other) {
+                basket.term(other, "a node with a similar name");
+            }
+        }
+        let own = &self.validator.view.store.own;
+        for &(predicate, next) in basket.some(own.properties(node), 4).chain(basket.some(own.referrers(node), 2)) {
+            if predicate != terms.vocab().rdf_type
+                && predicate != step.predicate
+                && terms.kind(next) == terms.kind(node)
+            {
+                basket.term(next, "a node next to the right one");
+            }
+        }
+    }
+
+    /// The same thing as another kind of term.
+    pub(super) fn other_kinds(&self, basket: &mut Basket, seed: Id) {
+        let terms = self.terms();
+        match (terms.iri(seed), terms.string(seed)) {
+            (Some(iri), _) => basket.text(&literal::string(iri), "an IRI written as a string"),
+            (_, Some(text)) if oxiri::Iri::parse(&*text).is_ok() && text.contains('/') => {
+                basket.term(terms.intern_iri(&text), "a string written as an IRI")
+            }
+            (_, Some(text)) => {
+                if let Some(named) = self.iri_from(basket, &text) {
+                    basket.term(named, "a link where text belongs");
+                }
+            }
+            (None, None) => {
+                let named = self.new_node(basket, None, Kind::Iri);
+                basket.term(named, "an IRI in place of a blank node");
+                let label = self
+                    .validator
+                    .view
+                    .store
+                    .own
+                    .properties(seed)
+                    .iter()
+                    .map(|pair| pair.1)
+                    .find(|&value| terms.is_literal(value));
+                for text in label.into_iter().chain(self.stock(basket).into_iter().take(1)).take(1) {
+                    basket.term(text, "text in place of a node");
+                }
+            }
+        }
+        if !terms.is_blank(seed) {
+            let blank = self.new_node(basket, None, Kind::Blank);
+            basket.term(blank, "a blank node in place of a name or a value");
+        }
+    }
+
+    /// Triples that a node might be given by mistake: another node's, or its own under a misspelt predicate.
+    pub fn strays(&self, node: Id) -> Vec<(Triple, &'static str)> {
+        let (terms, own) = (self.terms(), &self.validator.view.store.own);
+        let mut basket = self.basket(&[terms.hash(node)]);
+        let mut strays = Vec::new();
+        for &predicate in basket.some(own.predicates(), 12).filter(|&&predicate| predicate != terms.vocab().rdf_type) {
+            strays.extend(
+                basket
+                    .some(own.pairs(predicate), 1)
+                    .map(|pair| (Triple::new(node, predicate, pair.1), "a property of another kind of node")),
+            );
+        }
+        let stock = (terms.intern_iri(&[RDFS, "comment"].concat()), self.stock(&mut basket)[0]);
+        let properties: Vec<_> =
+            own.properties(node).iter().copied().filter(|pair| pair.0 != terms.vocab().rdf_type).take(16).collect();
+        if let Some(&(predicate, value)) = basket.some(&properties, 1).next() {
+            self.misspellings(&mut basket, predicate);
+            let misspelt =
+                basket.offers.first().map(|offer| (Triple::new(node, offer.0, value), "a misspelt predicate"));
+            let at = strays.len().min(2);
+            strays.splice(at..at, misspelt);
+        }
+        strays.push((Triple::new(node, stock.0, stock.1), "a comment"));
+        strays.retain(|stray| !self.validator.view.has(stray.0));
+        strays
+    }
+
+    /// A value of the same kind as `seed`, `steps` away from it.
+    pub(super) fn another(&self, basket: &mut Basket, seed: Id, steps: i64) {
+        match self.terms().kind(seed) {
+            Kind::Literal => literals::nearby(basket, seed, steps),
+            kind => {
+                let node = self.new_node(basket, Some(seed), kind);
+                basket.term(node, "a new node, named like its neighbours");
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! A first pass over the whole graph, the same in every shard: where each shape reports, which constraints
+//! apply anywhere, and at which nodes the SPARQL constraints are searched.
+
+use super::{Limits, search::signature, trivial};
+use crate::{
+    engine::Validator,
+    rdf::Id,
+    record::Reason,
+    shapes::{Bound, Check, ConstraintId, ShapeId, Shapes},
+    support::{Map, Set, error::Result, hash},
+    world::World,
+};
+use std::collections::BTreeSet;
+
+pub struct Survey {
+    /// Where shapes report, sorted, leaving out the property shapes of a node shape that is listed.
+    pub sites: Vec<(Id, ShapeId)>,
+    /// The constraints that fail in the reference, and where.
+    pub baseline: Set<(Id, ConstraintId)>,
+    /// By constraint: the reason that it has before any is attacked. `None` if it applies to no node.
+    pub reasons: Vec<Option<Reason>>,
+    pub is_trivial: Vec<bool>,
+    /// By shape.
+    pub reaches_cycle: Vec<bool>,
+    pub foci: Set<(Id, ConstraintId)>,
+}
+
+/// Which changes of a verdict would help to break the target.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Use {
+    violate: bool,
+    satisfy: bool,
+}
+
+struct Surveyor<'a> {
+    validator: Validator<'a>,
+    shapes: &'a Shapes,
+    limits: &'a Limits,
+    survey: Survey,
+    /// By shape: whether visiting it again could tell nothing new.
+    is_settled: Vec<bool>,
+    seen: Set<(Id, ShapeId, Use)>,
+    /// For each SPARQL constraint and kind of focus, the nodes with the lowest hashes.
+    candidates: Map<(ConstraintId, u64), BTreeSet<(u64, Id)>>,
+}
+
+impl Survey {
+    pub fn new(world: &World, limits: &Limits) -> Result<Self> {
+        let (terms, shapes) = (world.terms(), world.shapes());
+        let survey = Self {
+            sites: Vec::new(),
+            baseline: world.baseline().iter().map(|failure| (failure.focus, failure.constraint)).collect(),
+            reasons: vec![None; shapes.constraints.len()],
+            is_trivial: trivial::all(shapes),
+            reaches_cycle: reaches_cycle(shapes),
+            foci: Set::default(),
+        };
+        let is_settled = vec![false; shapes.shapes.len()];
+        let mut surveyor = Surveyor {
+            validator: world.model.validator(&terms),
+            shapes,
+            limits,
+            survey,
+            is_settled,
+            seen: Set::default(),
+            candidates: Map::default(),
+        };
+        surveyor.find_sites();
+        for (node, shape) in surveyor.survey.sites.clone() {
+            surveyor.visit(node, shape);
+        }
+        surveyor.choose_foci();
+        surveyor.validator.finish().map(|()| surveyor.survey)
+    }
+}
+
+fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
+    let mut reaches = vec![false; shapes.shapes.len()];
+    let mut pending: Vec<ShapeId> = shapes.shape_ids().filter(|&shape| shapes[shape].cycle.is_some()).collect();
+    while let Some(shape) = pending.pop() {
+        if !std::mem::replace(&mut reaches[shape.index()], true) {
+            pending.extend(shapes[shape].users.iter().map(|&user| shapes[user].shape));
+        }
+    }
+    reaches
+}
+
+impl Surveyor<'_> {
+    fn find_sites(&mut self) {
+        let (shapes, view) = (self.shapes, self.validator.view);
+        let (mut sites, mut nested) = (Vec::new(), Set::default());
+        for shape in shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty()) {
+            let has_depth = |shape: ShapeId| shapes.properties(shape).next().is_some();
+            let starts: Vec<ShapeId> =
+                if shapes[shape].path.is_some() { vec![shape] } else { shapes.properties(shape).collect() };
+            let starts: Vec<ShapeId> = starts.into_iter().filter(|&start| has_depth(start)).collect();
+            for focus in self.validator.foci(shape) {
+                sites.push((focus, shape));
+                let mut pending: Vec<_> = starts.iter().map(|&start| (focus, start)).collect();
+                while let Some((node, holder)) = pending.pop() {
+                    for value in self.validator.values(node, holder) {
+                        pending.extend(
+                            shapes
+                                .properties(holder)
+                                .map(|property| (value, property))
+                                .filter(|&site| nested.insert(site)),
+                        );
+                    }
+                }
+            }
+        }
+        sites.extend(nested);
+        // An object that is a focus for being one can be swapped, even if nothing is said of it.
+        let is_swappable = |shape: ShapeId| {
+            shapes[shape].targets.iter().any(|target| matches!(target, crate::shapes::Target::ObjectsOf(_)))
+        };
+        sites.retain(|&(node, shape)| {
+            self.limits.external_foci
+                || view.store.describes(node)
+                || is_swappable(shape) && view.terms.is_literal(node)
+        });
+        sites.sort();
+        sites.dedup();
+        self.survey.sites = sites;
+    }
+
+    fn visit(&mut self, node: Id, shape: ShapeId) {
+        let shapes = self.shapes;
+        let mut pending = vec![(node, shape, Use { violate: true, satisfy: false }, true)];
+        while let Some((node, shape, usage, reports)) = pending.pop() {
+            let holds_shapes =
+                || shapes[shape].constraints.iter().any(|&constraint| !shapes[constraint].check.shapes().is_empty());
+            if self.is_settled[shape.index()] || !reports && holds_shapes() && !self.seen.insert((node, shape, usage)) {
+                continue;
+            }
+            let (values, mut is_settled) = (self.validator.values(node, shape), true);
+            for &constraint in &shapes[shape].constraints {
+                let check = &shapes[constraint].check;
+                let is_dead = reports && self.survey.baseline.contains(&(node, constraint));
+                let usage = if is_dead { Use { violate: false, satisfy: false } } else { usage };
+                let is_open = self.assess(node, constraint, &values, usage, reports);
+                is_settled &= !check.is_opaque() && self.survey.reasons[constraint.index()] >= Some(Reason::Trivial);
+                let held = if matches!(check, Check::Qualified { .. }) { &check.shapes()[..1] } else { check.shapes() };
+                if is_open {
+                    let stays = reports && matches!(check, Check::Property(_));
+                    is_settled &= held.iter().all(|inner| self.is_settled[inner.index()]);
+                    // Below a property shape, those that report are sites of their own.
+                    for &inner in held
+                        .iter()
+                        .filter(|inner| !self.is_settled[inner.index()] && !(stays && shapes[shape].path.is_some()))
+                    {
+                        pending.extend(values.iter().map(|&value| (value, inner, usage.inside(check), stays)));
+                    }
+                }
+            }
+            self.is_settled[shape.index()] = is_settled;
+        }
+    }
+
+    /// Notes what a constraint at a node is good for, and tells whether the shapes that it holds matter.
+    fn assess(&mut self, node: Id, constraint: ConstraintId, values: &[Id], usage: Use, reports: bool) -> bool {
+        let (known, check) = (self.survey.reasons[constraint.index()], &self.shapes[constraint].check);
+        if self.survey.is_trivial[constraint.index()] {
+            self.survey.reasons[constraint.index()] = Some(Reason::Trivial);
+            return false;
+        }
+        if known < Some(Reason::NoRule) || check.is_opaque() {
+            let can_turn = if reports || self.validator.holds_of(node, constraint, values) {
+                usage.violate
+            } else {
+                usage.satisfy
+            };
+            self.survey.reasons[constraint.index()] =
+                known.max(Some(if can_turn { Reason::NoRule } else { Reason::Baseline }));
+            if can_turn && check.is_opaque() {
+                let (view, kind) =
+                    (self.validator.view, signature(self.validator.program, self.validator.view, node, constraint));
+                let lowest = self.candidates.entry((constraint, kind)).or_default();
+                lowest.insert((hash::pair(self.shapes[constraint].key, view.terms.hash(node)), node));
+                if lowest.len() > self.limits.max_foci {
+                    lowest.pop_last();
+                }
+            }
+        }
+        true
+    }
+
+    /// One of each kind of focus in turn, since a query can often be broken at one kind only.
+    fn choose_foci(&mut self) {
+        let turns = self.candidates.iter().flat_map(|(&(constraint, _), lowest)| {
+            (0..).zip(lowest).map(move |(turn, &(hash, node))| (constraint, turn, hash, node))
+        });
+        let mut turns: Vec<(ConstraintId, usize, u64, Id)> = turns.collect();
+        turns.sort_unstable();
+        let chosen = turns.chunk_by(|a, b| a.0 == b.0).flat_map(|all| all.iter().take(self.limits.max_foci));
+        self.survey.foci = chosen.map(|turn| (turn.3, turn.0)).collect();
+    }
+}
+
+impl Use {
+    fn inside(self, check: &Check) -> Self {
+        let either = self.violate || self.satisfy;
+        match check {
+            Check::Not(_) | Check::Qualified { bound: Bound::Max(_), .. } => {
+                Self { violate: self.satisfy, satisfy: self.violate }
+            }
+            Check::Xone(_) => Self { violate: either, satisfy: either },
+            _ => self,
+        }
+    }
+}

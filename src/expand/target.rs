@@ -1,0 +1,108 @@
+//! The injections for one focus node and one constraint.
+
+use super::{
+    Found,
+    alternative::Alternative,
+    limits::Limit,
+    rewrite::{Aim, Rewriter},
+};
+use crate::{
+    edit::Polarity::Violate,
+    rdf::{Delta, Id, Overlay, Triple},
+    record::Reason,
+    shapes::{Check, ConstraintId, ShapeId, Target},
+    support::Set,
+};
+
+impl Rewriter<'_> {
+    /// Emits the injections of each constraint that `shape` itself has at `node`.
+    pub(super) fn site(&self, node: Id, shape: ShapeId, emit: &mut dyn FnMut(&Found)) {
+        let Some(origin) = self.validator.origin(node, shape) else { return };
+        let values = self.validator.values(node, shape);
+        let is_open = |&&constraint: &&ConstraintId| {
+            !matches!(self.shapes[constraint].check, Check::Property(_))
+                && !self.expander.survey.baseline.contains(&(node, constraint))
+        };
+        for &constraint in self.shapes[shape].constraints.iter().filter(is_open) {
+            let aim = Aim { node, constraint, polarity: Violate, depth: 0 };
+            self.descents.set(2 * self.limits.max_depth);
+            let mut alternatives = self.constraint(aim, &values);
+            if self.shapes[shape].path.is_none() && !self.expander.survey.is_trivial[constraint.index()] {
+                alternatives.extend(self.refocus(aim));
+            }
+            alternatives.retain(|alternative| {
+                self.is_plain(alternative, aim, origin) || self.judge(alternative, aim).is_some()
+            });
+            for alternative in &self.sample(alternatives, self.limits.max_per_target, Limit::PerTarget) {
+                let focus = alternative.renamed.unwrap_or(node);
+                let has_own_path = matches!(self.shapes[constraint].check, Check::Closed(_) | Check::Select(_));
+                let (shape, path) = (has_own_path || focus != node)
+                    .then(|| self.judge(alternative, aim))
+                    .flatten()
+                    .unwrap_or((origin, None));
+                [constraint, alternative.cause.1]
+                    .into_iter()
+                    .for_each(|attacked| self.ledger.note(attacked, Reason::Filtered));
+                emit(&Found {
+                    world: self.expander.world,
+                    terms: self.terms,
+                    focus,
+                    shape,
+                    constraint,
+                    path,
+                    alternative,
+                });
+            }
+        }
+    }
+
+    /// Whether an alternative needs no trial: it plainly works, and plainly leaves the focus in its target.
+    fn is_plain(&self, alternative: &Alternative, aim: Aim, origin: ShapeId) -> bool {
+        let (vocab, source) = (self.terms.vocab(), self.shapes[aim.constraint].shape);
+        let is_direct = origin == source
+            || self.shapes[origin].path.is_none()
+                && self.shapes[source].users.iter().any(|&user| self.shapes[user].shape == origin);
+        let may_untarget = |triple: &Triple| {
+            self.shapes[origin].targets.iter().any(|&target| match target {
+                Target::Node(_) => false,
+                Target::Class(_) => {
+                    let is_typed_elsewhere = || self.view.store.own.objects(aim.node, vocab.rdf_type).next().is_none();
+                    triple.p == vocab.sub_class_of
+                        || triple.s == aim.node && triple.p == vocab.rdf_type
+                        || is_typed_elsewhere()
+                }
+                Target::SubjectsOf(predicate) | Target::ObjectsOf(predicate) => triple.p == predicate,
+                Target::Query(_) => true,
+            })
+        };
+        let mut gone =
+            alternative.operations.iter().flat_map(|operation| &operation.edits.delete).chain(&alternative.lost);
+        alternative.is_sure && alternative.trail.is_empty() && !gone.any(|triple| !is_direct || may_untarget(triple))
+    }
+
+    /// Tries an alternative on its one constraint. Gives the targeted shape and the result's own path if it works.
+    fn judge(&self, alternative: &Alternative, aim: Aim) -> Option<(ShapeId, Option<Id>)> {
+        let (model, focus) = (&self.expander.world.model, alternative.renamed.unwrap_or(aim.node));
+        let edits = alternative.edits();
+        let store = self.view.store;
+        if edits.is_empty()
+            || edits.add.iter().any(|&triple| store.is_asserted(triple))
+            || self.expander.survey.baseline.contains(&(focus, aim.constraint))
+        {
+            return None;
+        }
+        // The search may rest on what the rules do, and so may a new name; the rest says what it loses.
+        let needs_rules = alternative.renamed.is_some() || self.shapes[alternative.cause.1].check.is_opaque();
+        let overlay = match needs_rules {
+            true => model.edited(self.terms, &edits).ok()?,
+            false => {
+                Overlay::new(store, &Delta { delete: [&edits.delete[..], &alternative.lost].concat(), add: edits.add })
+            }
+        };
+        let doubted: Set<_> = alternative.trail.iter().copied().collect();
+        let validator = model.sketch(self.view.with(&overlay), &doubted);
+        let failure = validator.failures_of(focus, aim.constraint).into_iter().next()?;
+        let origin = validator.origin(focus, failure.shape)?;
+        validator.finish().ok().map(|()| (origin, failure.path))
+    }
+}
