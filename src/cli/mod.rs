@@ -7,7 +7,9 @@ mod canon;
 mod completions;
 mod console;
 mod draw;
+mod expand;
 mod filter;
+mod generate;
 mod help;
 mod infer;
 mod inputs;
@@ -58,7 +60,7 @@ macro_rules! commands {
 }
 
 commands! {
-    // Expand => expand,
+    Expand => expand,
 
     Filter => filter,
 
@@ -72,7 +74,7 @@ commands! {
 
     Verify => verify,
 
-    // Generate => generate,
+    Generate => generate,
 
     Score => score,
 

@@ -61,7 +61,7 @@ impl DrawOptions {
         self.name.as_ref().map_or_else(|| id.to_string(), |name| format!("{name}/{id}"))
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.cover && (!self.k.is_empty() || self.cases.is_some()) {
             return Err(Error::input("--cover draws one case for each constraint, so it takes neither -k nor -n"));
         }

@@ -2,7 +2,9 @@
 
 pub mod apply;
 pub mod draw;
+pub mod expand;
 pub mod filter;
+pub mod generate;
 pub mod open;
 mod pass;
 pub mod probe;

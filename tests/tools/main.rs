@@ -4,4 +4,5 @@
 mod common;
 mod example;
 mod rdf;
+mod shards;
 mod terminal;

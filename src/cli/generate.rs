@@ -1,0 +1,42 @@
+//! `misshape generate`
+
+use super::{Console, draw, inputs::Inputs, out::Out};
+use crate::{
+    draw::DrawOptions,
+    expand::Limits,
+    pipeline::generate::{GenerateOptions, Generator},
+    select::{Filter, WeightTables},
+    support::error::{Error, Result},
+    world::World,
+};
+
+/// Make a verified suite of broken graphs
+///
+/// Runs expand, filter, weight, draw, apply and verify in one process, and writes the suite that they would. It probes
+/// where --max-side-effects needs that. It never holds the universe, so --balance finds it twice.
+#[derive(clap::Args)]
+#[command(mut_arg("out", |out| out.required(true)))]
+pub struct Args {
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    draw: DrawOptions,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    weights: WeightTables,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let Args { out, inputs, draw, filter, weights, limits } = args;
+    let destination = out.destination()?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
+    let options = GenerateOptions { limits, filter, weights: weights.into(), draw };
+    let generator = Generator::new(&options, &destination)?;
+    let end = generator.run(&World::load(inputs.first()?.inputs(), console.run())?, console.run())?;
+    console.note(format!("{}; verified, and written to {}", draw::summary(&end), destination.folder.display()));
+    Ok(())
+}
