@@ -1,13 +1,13 @@
 //! One case for each constraint, and the reason for each that has none.
 
 use super::{
-    combine::{Order, Pick, Queue},
+    queue::{Order, Pick, Queue},
     trial::Candidate,
 };
 use crate::{
     record::{Case, Counts, Key, Reason, Uncovered},
     select::sample::Sampled,
-    shapes::ConstraintId,
+    shapes::{Check, ConstraintId, Shapes},
     support::{
         Set,
         error::{Error, Result},
@@ -49,7 +49,7 @@ pub fn least_harmful<T: Candidate>(
 pub fn uncovered(world: &World, broken: &[Key], reason: impl Fn(Key) -> Reason) -> Vec<Uncovered> {
     let (shapes, terms) = (world.shapes(), world.terms());
     let broken: Set<_> = broken.iter().copied().collect();
-    let key = |constraint: ConstraintId| Key(shapes[constraint].key);
+    let key = |constraint| world.key(constraint);
     let mut pending: Vec<_> = shapes.constraint_ids().filter(|&constraint| broken.contains(&key(constraint))).collect();
     let mut covered: Set<_> = pending.iter().map(|&constraint| key(constraint)).collect();
     while let Some(constraint) = pending.pop() {
@@ -60,10 +60,24 @@ pub fn uncovered(world: &World, broken: &[Key], reason: impl Fn(Key) -> Reason) 
         constraint: key(constraint),
         source: terms.text(shapes.source(constraint).node).to_owned(),
         component: world.component(constraint).to_owned(),
-        reason: reason(key(constraint)),
+        reason: inherited(shapes, constraint, &reason),
     };
     let left = shapes.constraint_ids().filter(|&constraint| !covered.contains(&key(constraint)));
     left.map(|constraint| (key(constraint), entry(constraint))).collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+/// `sh:property` reports nothing of its own, so where it applies it has the greatest reason of those that it holds.
+fn inherited(shapes: &Shapes, constraint: ConstraintId, reason: impl Fn(Key) -> Reason) -> Reason {
+    let (mut pending, mut seen, mut greatest) = (vec![constraint], Set::new(), None);
+    while let Some(constraint) = pending.pop() {
+        match (&shapes[constraint].check, reason(Key(shapes[constraint].key))) {
+            (&Check::Property(held), Reason::NoRule) => {
+                pending.extend(shapes[held].constraints.iter().filter(|&&inner| seen.insert(inner)));
+            }
+            (_, reason) => greatest = greatest.max(Some(reason)),
+        }
+    }
+    greatest.unwrap_or(Reason::Trivial)
 }
 
 /// What `--exact` asks of a cover.

@@ -5,6 +5,7 @@ mod cover;
 mod options;
 mod pool;
 mod probe;
+mod queue;
 mod trial;
 
 pub use options::DrawOptions;

@@ -1,11 +1,6 @@
 //! The samples of all the cases of a draw: filled in one pass, then made into cases.
 
-use super::{
-    DrawOptions,
-    combine::{Order, combine},
-    cover,
-    trial::Candidate,
-};
+use super::{DrawOptions, combine::combine, cover, queue::Order, trial::Candidate};
 use crate::{
     record::{Case, Counts, End, Key, Reason, Shard, Shortfall},
     select::sample::{Offer, Sample},

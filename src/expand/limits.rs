@@ -3,14 +3,20 @@
 use crate::{
     record::{Counts, Key, Reason},
     shapes::ConstraintId,
-    support::Map,
+    support::{
+        Map,
+        error::{Error, Result},
+        limits::SHAPE_DEPTH,
+    },
     world::World,
 };
 use clap::builder::RangedU64ValueParser;
 use std::{cell::RefCell, collections::BTreeMap};
 
+const MOST: usize = 1_000_000;
+
 fn at_least_one() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=1_000_000)
+    RangedU64ValueParser::new().range(1..=MOST as u64)
 }
 
 /// How far `expand` searches. A limit keeps a fair sample by stable hash, and what it cuts is counted.
@@ -32,7 +38,7 @@ pub struct Limits {
     pub max_combinations: usize,
     /// Nested shapes entered, one inside another
     #[arg(long, value_name = "N", default_value_t = Self::default().max_depth)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=crate::support::limits::SHAPE_DEPTH as u64))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=SHAPE_DEPTH as u64))]
     pub max_depth: usize,
     /// Injections kept for one focus node and constraint
     #[arg(long, value_name = "N", default_value_t = Self::default().max_per_target, value_parser = at_least_one())]
@@ -46,6 +52,19 @@ pub struct Limits {
     /// Also break nodes that have no triples of their own in the reference
     #[arg(long)]
     pub external_foci: bool,
+}
+
+impl Limits {
+    /// Holds the library's callers to the ranges of the flags.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { max_alternatives, max_values, max_candidates, max_combinations, max_per_target, .. } = *self;
+        let sizes = [max_alternatives, max_values, max_candidates, max_combinations, max_per_target];
+        let mut sizes = sizes.into_iter().chain([self.max_foci, self.max_steps]);
+        if self.max_depth <= SHAPE_DEPTH && sizes.all(|size| (1..=MOST).contains(&size)) {
+            return Ok(());
+        }
+        Err(Error::input(format!("max_depth may be {SHAPE_DEPTH} at most, and the other limits from 1 to {MOST}")))
+    }
 }
 
 impl Default for Limits {

@@ -24,6 +24,7 @@ pub fn expand(world: &World, limits: &Limits, shard: Option<Shard>, run: Run, ou
 }
 
 pub(super) fn expander<'w>(world: &'w World, limits: &'w Limits, shard: Option<Shard>) -> Result<Expander<'w>> {
+    limits.check()?;
     if world.reference.quads().is_empty() {
         return Err(Error::input("the data is empty, so there is nothing to break").hint("pipe it in, or use --data"));
     }

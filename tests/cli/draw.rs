@@ -264,7 +264,7 @@ fn a_large_case_drops_exactly_the_masked_and_the_conflicting() {
             injections.push(lab.injection(10 * number + offset, &target, &[swap]));
         }
     }
-    let drawn = lab.run("draw -k 200 -n 3 | tee cases | misshape verify", &injections);
+    let drawn = lab.run("draw -k 200 -n 3 | misshape verify", &injections);
     for case in drawn.ok().all("case") {
         let mut broken: Vec<_> = ids(&case).iter().map(|id| id / 10).collect();
         broken.sort_unstable();

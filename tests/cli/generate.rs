@@ -161,7 +161,7 @@ fn cover_gives_a_reason_for_each_constraint_that_it_leaves() {
         r#"ex:a a ex:T; ex:name "A"; ex:size 1; ex:part ex:b . ex:b ex:name "B" ."#,
         "ex:Unused sh:targetClass ex:None; sh:nodeKind sh:IRI .
          ex:Failing sh:targetClass ex:T; sh:path ex:age; sh:minCount 1 .
-         ex:Always sh:targetClass ex:T; sh:path ex:name; sh:minLength 0 .
+         ex:Always sh:targetClass ex:T; sh:path ex:name; sh:minCount 0 .
          ex:Huge sh:targetClass ex:T; sh:path ex:name; sh:maxCount 2000000000 .
          ex:Skipped sh:targetClass ex:T; sh:path ex:size; sh:maxInclusive 5 .
          ex:Outer sh:targetClass ex:T; sh:property ex:Part .
