@@ -1,5 +1,6 @@
 //! Tests through the real binary that need nothing but this repository. A module for each command or theme.
 
+mod apply;
 mod common;
 mod draw;
 mod filter;
@@ -11,5 +12,7 @@ mod score;
 mod show;
 mod stats;
 mod stream;
+mod suite;
 mod universe;
+mod verify;
 mod weight;

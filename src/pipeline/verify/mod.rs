@@ -58,6 +58,14 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
     let Request { input, apart, suites, graphs, recheck, emit, destination } = request;
     let writer = destination.as_ref().map(Writer::create).transpose()?;
     let mut reader = Reader::with_rdf(input);
+    if apart.is_none() && reader.header()?.is_none() && graphs.data.is_empty() {
+        let error = Error::input(
+            "this stream has no header: `apply --bare` and RDF tools drop all records, and grep or jq may drop it",
+        );
+        return Err(
+            error.hint("give the records with --cases FILE, or the header with --header FILE, or --data and --shapes")
+        );
+    }
     let (world, recheck) = match recheck {
         true => edited_world(&mut reader, graphs, run)?,
         false => (open::world(&mut reader, graphs, run)?.world, None),
@@ -83,9 +91,6 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
     if let Some(apart) = apart {
         intake.graphs.clear();
         run.ordered(Reader::with_rdf(apart), |batch| Sorted::new(world, &batch, true), |sorted| intake.add(sorted))?;
-    }
-    if intake.cases.is_empty() && !intake.graphs.is_empty() && upstream.header.is_none() {
-        return Err(no_records());
     }
 
     let is_plain = intake.adopt_plain();
@@ -135,11 +140,6 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
         upstream.pass_ends(STAGE, Counts::from([("cases".into(), count)]), out)?;
     }
     Ok(count)
-}
-
-fn no_records() -> Error {
-    Error::input("these quads came with no records: `apply --bare` and RDF tools leave the comments out")
-        .hint("give the records with --cases FILE")
 }
 
 /// Words for the graphs that no case claimed.

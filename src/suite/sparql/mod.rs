@@ -6,6 +6,8 @@
 mod blanks;
 mod pattern;
 mod proof;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::{
@@ -23,14 +25,15 @@ use blanks::Blanks;
 pub fn repair(world: &World, delta: &Delta<String>) -> Result<Option<String>> {
     // A scope of its own, so that the text does not depend on what the caller did before.
     let terms = &world.terms();
-    let delta = world.delta(terms, &delta.delete, &delta.add)?;
+    undo(terms, world.reference.quads(), world.delta(terms, &delta.delete, &delta.add)?)
+}
+
+fn undo(terms: &Terms, reference: &[Quad], delta: Delta<Quad>) -> Result<Option<String>> {
     let has_blank = |quad: &Quad| quad.ids().into_iter().any(|id| terms.is_blank(id));
     // Each triple of a pattern holds a blank node, so no other quad can matter.
-    let mut near = delta.delete.clone();
-    if delta.iter().any(has_blank) {
-        near = world.reference.quads().iter().copied().filter(has_blank).collect();
-        near = Delta { delete: Vec::new(), add: delta.delete.clone() }.applied_to(&near);
-    }
+    let scanned = if delta.iter().any(has_blank) { reference } else { &[] };
+    let near: Vec<Quad> = scanned.iter().copied().filter(has_blank).collect();
+    let near = Delta { delete: Vec::new(), add: delta.delete.clone() }.applied_to(&near);
     let broken = delta.applied_to(&near);
     let repair = delta.inverse();
     let proved = || -> Result<Option<String>> {
