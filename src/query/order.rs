@@ -1,6 +1,10 @@
 //! Join order: greedily, the pattern with the most that is already bound goes next.
 
 use super::plan::{Expr, Op, Place, Slots, TableForm};
+use crate::support::Set;
+
+/// How far down a group the next pattern is sought, so that ordering a huge one is not quadratic.
+const LOOKAHEAD: usize = 500;
 
 /// Puts the joins in `op` in a good order, given the variables that are bound when it starts.
 pub fn arrange(op: &mut Op, bound: &Slots) {
@@ -47,11 +51,13 @@ fn sequence(ops: Vec<Op>, bound: &Slots) -> Vec<Op> {
     let mut pending: Vec<Pending> = ops.into_iter().map(pending).collect();
     let (mut bound, mut certain, mut ordered) = (bound.clone(), Slots::new(), Vec::new());
     while !pending.is_empty() {
-        let is_ready = |&at: &usize| {
-            let mut open = pending[at].needs.iter().filter(|slot| !certain.contains(slot));
-            open.all(|slot| !pending[..at].iter().any(|earlier| earlier.binds.contains(slot)))
-        };
-        let next = (0..pending.len()).filter(is_ready).min_by_key(|&at| cost(&pending[at].op, &bound)).unwrap_or(0);
+        let mut earlier = Set::default();
+        let ready = pending.iter().enumerate().take(LOOKAHEAD).filter(|(_, candidate)| {
+            let is_ready = candidate.needs.iter().all(|slot| certain.contains(slot) || !earlier.contains(slot));
+            earlier.extend(candidate.binds.iter().copied());
+            is_ready
+        });
+        let next = ready.min_by_key(|(_, candidate)| cost(&candidate.op, &bound)).map_or(0, |(at, _)| at);
         let Pending { mut op, binds, .. } = pending.remove(next);
         arrange(&mut op, &bound);
         bound.extend(binds);

@@ -226,10 +226,14 @@ impl Op {
 
     /// The variables that it may bind.
     pub fn binds(&self) -> Slots {
-        match self {
-            Self::Minus { .. } | Self::Table(_) => self.own_slots(),
-            op => op.parts().0.iter().flat_map(Self::binds).chain(op.own_slots()).collect(),
+        let (mut slots, mut pending) = (Vec::new(), vec![self]);
+        while let Some(op) = pending.pop() {
+            slots.extend(op.own_slots());
+            if !matches!(op, Self::Minus { .. } | Self::Table(_)) {
+                pending.extend(op.parts().0);
+            }
         }
+        slots.into_iter().collect()
     }
 
     /// The variables that it always binds.

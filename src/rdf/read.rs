@@ -4,7 +4,7 @@ use super::{Id, Quad, Terms, Triple, nesting};
 use crate::support::{
     error::{Error, Result},
     input::{Block, Blocks, Source, is_gzip},
-    text,
+    limits, text,
 };
 use bstr::ByteSlice;
 use oxrdf::{GraphName, TermRef};
@@ -114,6 +114,13 @@ pub fn line(terms: &Terms, line: &[u8]) -> Result<Quad> {
 fn located(name: &str, first_line: u64, error: RdfParseError, fallback: impl FnOnce() -> (usize, usize)) -> Error {
     let error = match error {
         RdfParseError::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<Error>()) => return error.into(),
+        // oxttl's buffer is full, and it does not say where.
+        RdfParseError::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+            return Error::limit(format!(
+                "{name}: a term is longer than the limit of {} MiB",
+                limits::TERM_BYTES >> 20
+            ));
+        }
         RdfParseError::Io(error) => {
             let (line, column) = fallback();
             return Error::input(format!("{name}:{line}:{column}: {error}"));

@@ -63,8 +63,11 @@ impl Path {
         let mut members = |list: Id| -> Parsed<Vec<Self>> {
             let members = graph.list(list)?;
             *parts += members.len();
-            if members.is_empty() || *parts > limits::EXPRESSION_PARTS {
-                return ill(format!("a list in its path must have from 1 to {} members", limits::EXPRESSION_PARTS));
+            if members.is_empty() {
+                return ill("a list in its path is empty");
+            }
+            if *parts > limits::EXPRESSION_PARTS {
+                return ill(format!("its path is past the limit of {} parts", limits::EXPRESSION_PARTS));
             }
             if members.len() == 1 {
                 graph.warn("a path is a list of one member; it is read as that member");
