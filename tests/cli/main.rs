@@ -1,12 +1,17 @@
 //! Tests through the real binary that need nothing but this repository. A module for each command or theme.
 
 mod apply;
+mod bad_shapes;
+mod cases;
 mod common;
 mod draw;
 mod filter;
 mod generate;
 mod help;
 mod library;
+mod layers;
+mod limits;
+mod report;
 mod saved;
 mod score;
 mod show;

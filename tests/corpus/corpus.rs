@@ -22,7 +22,12 @@ pub fn script(name: &str) -> String {
 
 /// The input flags of a world, for a shell line.
 pub fn world(name: &str) -> String {
+    flags(name).replace('\n', " ")
+}
+
+/// The same, a flag and its value on each line.
+pub fn flags(name: &str) -> String {
     let output = Command::new(script("world")).arg(name).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().replace('\n', " ")
+    String::from_utf8(output.stdout).unwrap()
 }

@@ -2,6 +2,9 @@
 
 #[path = "../cli/common.rs"]
 mod common;
+mod conformance;
 mod corpus;
 mod scores;
 mod suites;
+#[path = "../cli/report.rs"]
+mod report;
