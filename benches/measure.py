@@ -1,0 +1,84 @@
+"""Runs shell lines, and prints what they cost beside a target. Needs GNU time."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    peak_mb: float
+
+
+@dataclass(frozen=True)
+class Peer:
+    """CPU seconds of pyshifty to load the shapes, and to run the rules and validate once."""
+
+    prepare: float
+    validate: float
+    peak_mb: float
+
+
+@dataclass
+class Bench:
+    binary: Path
+    corpus: Path
+    folder: Path
+    repeats: int
+    missed: list[str] = field(default_factory=list)
+    peers: dict[str, Peer] = field(default_factory=dict)
+
+    def script(self, name: str, world: str) -> str:
+        return subprocess.check_output([self.corpus.parent / "bin" / name, world], text=True)
+
+    def world(self, name: str) -> str:
+        return shlex.join(word for line in self.script("world", name).splitlines() for word in line.split(" ", 1))
+
+    def peer(self, world: str) -> Peer:
+        if world not in self.peers:
+            self.peers[world] = Peer(**json.loads(self.script("peer", world)))
+        return self.peers[world]
+
+    def run(self, line: str, statuses: tuple[int, ...] = (0,)) -> Cost:
+        """CPU is summed over the line's processes, and the peak is that of the largest.
+
+        GNU time takes the peak, since a child of this process would start with ours.
+        """
+        environment = os.environ | {"PATH": f"{self.binary.parent}{os.pathsep}{os.environ['PATH']}"}
+        peak, log = self.folder / "peak", self.folder / "stderr"
+        command = ["time", "-q", "-f", "%M", "-o", str(peak), "bash", "-o", "pipefail", "-c", line]
+        with log.open("w") as stderr:
+            start = time.perf_counter()
+            child = subprocess.Popen(
+                command, cwd=self.folder, env=environment, stdout=subprocess.DEVNULL, stderr=stderr
+            )
+            _, status, usage = os.wait4(child.pid, 0)
+            wall = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
+            sys.exit(f"status {child.returncode} from: {line}\n{log.read_text()}")
+        return Cost(usage.ru_utime + usage.ru_stime, wall, int(peak.read_text()) / 1024)
+
+    def cost(self, line: str, statuses: tuple[int, ...] = (0,)) -> Cost:
+        """The run with the median CPU."""
+        return sorted((self.run(line, statuses) for _ in range(self.repeats)), key=lambda c: c.cpu)[self.repeats // 2]
+
+    def count(self, file: str, kind: str) -> int:
+        with (self.folder / file).open("rb") as records:
+            return sum(line.startswith(f'{{"type":"{kind}"'.encode()) for line in records)
+
+    def report(self, what: str, ours: float, base: float, unit: str, most: float, peak_mb: float | None = None) -> None:
+        """`ours / base` should be at most `most`."""
+        holds = ours / base <= most
+        if not holds:
+            self.missed.append(what)
+        peak = "" if peak_mb is None else f"{peak_mb:.0f} MB"
+        figures = f"{ours:9.4g} / {base:<7.4g} {unit:<5} = {ours / base:<8.3g} at most {most:<5.3g}"
+        print(f"{what:<48} {figures} {'ok' if holds else 'MISSED':<6} {peak}".rstrip(), flush=True)

@@ -1,0 +1,161 @@
+"""Prints each speed and memory target as a ratio taken in this run. Exits 1 if one is missed."""
+
+import argparse
+import json
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import graph
+from measure import Bench, Cost
+
+LARGE_WORLDS = ["ibal", "brick-bldg11", "lbnl-bdg3", "qudt"]
+SHAPES = shlex.quote(str(Path(__file__).resolve().with_name("shapes.ttl")))
+GENERATE = "misshape generate --force --out suite"
+
+
+def synthetic(bench: Bench, triples: int, hub_values: int = 0) -> str:
+    """The input flags of a generated graph."""
+    path = bench.folder / f"plant-{triples}-{hub_values}.nt"
+    if not path.exists():
+        with path.open("w") as file:
+            file.writelines(graph.lines(triples, hub_values=hub_values))
+    return f"--strict -d {path.name} -s {SHAPES}"
+
+
+def universe(bench: Bench) -> str:
+    if not (bench.folder / "ibal.jsonl").exists():
+        bench.run(f"misshape expand {bench.world('ibal')} > ibal.jsonl")
+    return "ibal.jsonl"
+
+
+def validate(bench: Bench) -> None:
+    """validate, loading included, against the peer's prepare + validate"""
+    for world in LARGE_WORLDS:
+        peer, ours = bench.peer(world), bench.cost(f"misshape validate {bench.world(world)}", (0, 1))
+        bench.report(f"validate {world}", ours.cpu, peer.prepare + peer.validate, "s CPU", 1 / 3, ours.peak_mb)
+        if world == "qudt":
+            bench.report(f"validate {world}, memory", ours.peak_mb, peer.peak_mb, "MB", 1 / 3)
+
+
+def generate(bench: Bench) -> None:
+    """30 verified cases against the peer's prepare + 30 validations"""
+    for world in LARGE_WORLDS:
+        peer, ours = bench.peer(world), bench.cost(f"{GENERATE} {bench.world(world)} -k 2 -k 5 -k 10 -n 10 --exact")
+        share, memory = (1 / 10, 150.0) if world == "ibal" else (1 / 5, peer.peak_mb)
+        bench.report(f"generate {world}", ours.cpu, peer.prepare + 30 * peer.validate, "s CPU", share, ours.peak_mb)
+        bench.report(f"generate {world}, memory", ours.peak_mb, memory, "MB", 1)
+
+
+def probe(bench: Bench) -> None:
+    """each injection of ibal against one validation by the peer"""
+    ours, count = bench.cost(f"misshape probe {universe(bench)}"), bench.count(universe(bench), "injection")
+    what = f"probe ibal, each of {count:,} injections"
+    bench.report(what, ours.cpu / count, bench.peer("ibal").validate, "s CPU", 1 / 1000, ours.peak_mb)
+
+
+def score(bench: Bench) -> None:
+    """1,000 patch answers on ibal against ten validations by the peer"""
+    bench.run(f"{GENERATE} {bench.world('ibal')} -k 2 -k 5 -n 25")
+    with (bench.folder / "answers.jsonl").open("w") as answers:
+        for repair in sorted(bench.folder.glob("suite/*/*/repair.rdfp")):
+            case = str(repair.parent.relative_to(bench.folder / "suite"))
+            rows = [row for row in repair.read_text().split("\n") if row.startswith(("A ", "D "))]
+            # The repair, then parts of it with a stray triple, so that no two answers are equal.
+            for number in range(20):
+                part = [*rows[number % len(rows) :], f'A <urn:note> <urn:number> "{number}" .']
+                print(json.dumps({"case": case, "patch": "\n".join(part if number else rows)}), file=answers)
+    ours = bench.cost("misshape score suite answers.jsonl > scores.jsonl")
+    bench.run("""jq -se 'map(select(.type == "score" and .parses)) | length == 1000' scores.jsonl""")
+    bench.report("score 1,000 patches on ibal", ours.cpu, 10 * bench.peer("ibal").validate, "s CPU", 1, ours.peak_mb)
+
+
+def stream(bench: Bench) -> None:
+    """filter and weight on 1 GB against jq"""
+    lines = (bench.folder / universe(bench)).read_bytes().splitlines(keepends=True)
+    with (bench.folder / "large.jsonl").open("wb") as large:
+        large.write(lines[0])
+        while large.tell() < 10**9:
+            large.writelines(lines[1:-1])
+        large.write(lines[-1])
+    pairs = {
+        "filter --kind remove": 'select(.type != "injection" or .kinds == ["remove"])',
+        "weight --component MinCount=2": 'if .component == "MinCount" then .weight *= 2 else . end',
+    }
+    for stage, program in pairs.items():
+        ours, jq = bench.cost(f"misshape {stage} large.jsonl"), bench.run(f"jq -c '{program}' large.jsonl")
+        bench.report(f"{stage.split()[0]} 1 GB against jq", ours.cpu, jq.cpu, "s CPU", 1 / 5, ours.peak_mb)
+        bench.report(f"{stage.split()[0]} 1 GB, memory", ours.peak_mb, 20, "MB", 1)
+    (bench.folder / "large.jsonl").unlink()
+
+
+def threads(bench: Bench) -> None:
+    """-j 2 against -j 1 on ibal, by the clock, with the same bytes"""
+    bench.run(f"misshape draw -k 5 -n 60 {universe(bench)} > cases.jsonl")
+    for stage, flags in [("expand", bench.world("ibal")), ("probe", universe(bench)), ("verify", "cases.jsonl")]:
+        one, two = (bench.cost(f"misshape {stage} -j {jobs} {flags} > j{jobs}.out") for jobs in (1, 2))
+        bench.run("cmp j1.out j2.out >&2")
+        bench.report(f"{stage} -j 2 against -j 1", two.wall, one.wall, "s", 1 / 1.6, two.peak_mb)
+
+
+def tenfold(bench: Bench, triples: int, measure: Callable[[str], Cost]) -> Cost:
+    small, large = (
+        measure(f"{GENERATE} {synthetic(bench, size)} -k 5 -n 10 --no-graphs") for size in (triples // 10, triples)
+    )
+    bench.report(f"generate {triples:,} triples against a tenth", large.cpu, small.cpu, "s CPU", 12, large.peak_mb)
+    return large
+
+
+def scale(bench: Bench) -> None:
+    """generate on a million triples against 100,000"""
+    tenfold(bench, 10**6, bench.cost)
+
+
+def scale_10m(bench: Bench) -> None:
+    """generate on ten million triples against one million; runs only when named"""
+    bench.report("generate 10,000,000 triples, memory", tenfold(bench, 10**7, bench.run).peak_mb, 3000, "MB", 1)
+
+
+def growth(bench: Bench) -> None:
+    """ten times the cases, ten times k, and ten times the values of one node"""
+    plain = synthetic(bench, 20_000)
+    pairs = {
+        "100 cases against 10": (f"{plain} -k 5 -n 10", f"{plain} -k 5 -n 100"),
+        "k = 100 against 10": (f"{plain} -k 10", f"{plain} -k 100"),
+        "100,000 values against 10,000": (synthetic(bench, 2_000, 10_000), synthetic(bench, 2_000, 100_000)),
+    }
+    for what, pair in pairs.items():
+        small, large = (bench.cost(f"{GENERATE} --no-graphs {flags}") for flags in pair)
+        bench.report(f"generate, {what}", large.cpu, small.cpu, "s CPU", 12, large.peak_mb)
+    for cases in (10, 100):
+        bench.run(f"misshape expand {plain} | misshape draw -n {cases} > {cases}.jsonl")
+    few, many = (bench.cost(f"misshape apply {cases}.jsonl | misshape verify") for cases in (10, 100))
+    bench.report("apply | verify, memory for 100 cases against 10", many.peak_mb, few.peak_mb, "MB", 1.5)
+
+
+def main() -> int:
+    usual = [validate, generate, probe, score, stream, threads, scale, growth]
+    known = {benchmark.__name__.replace("_", "-"): benchmark for benchmark in [*usual, scale_10m]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="benchmarks to run (default: all but scale-10m)")
+    parser.add_argument("--list", action="store_true", help="name the benchmarks")
+    parser.add_argument("--binary", type=Path, default=Path("target/release/misshape"))
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
+    parser.add_argument("--repeats", type=int, default=3, help="runs of misshape to take the median of (default: 3)")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in known]:
+        parser.error(f"no benchmark {unknown[0]}; there are: {', '.join(known)}")
+    if arguments.list:
+        print(*(f"{name:<10} {benchmark.__doc__}" for name, benchmark in known.items()), sep="\n")
+        return 0
+    with tempfile.TemporaryDirectory(prefix="misshape-bench-") as folder:
+        bench = Bench(arguments.binary.resolve(), arguments.corpus.resolve(), Path(folder), arguments.repeats)
+        for benchmark in [known[name] for name in arguments.names] or usual:
+            benchmark(bench)
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
