@@ -47,6 +47,8 @@ mod select;
 mod shapes;
 mod suite;
 mod support;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod view;
 mod world;

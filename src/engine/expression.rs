@@ -5,7 +5,7 @@ use crate::{query::Nodes, rdf::Id, shapes::Expression};
 
 impl Validator<'_> {
     /// The set of nodes that an expression gives, sorted.
-    pub(super) fn nodes(&self, expression: &Expression, focus: Id) -> Nodes {
+    pub fn nodes(&self, expression: &Expression, focus: Id) -> Nodes {
         let of = |part: &Expression| self.nodes(part, focus);
         let mut nodes: Nodes = match expression {
             Expression::This => return Nodes::from_slice(&[focus]),

@@ -1,0 +1,152 @@
+//! The answer after a delta equals the answer from scratch, and a repair undoes the delta.
+
+use super::{Dice, PREFIXES, for_seeds, world, worlds::Worlds};
+use crate::{
+    engine::{Failure, Validator},
+    query::Evaluator,
+    rdf::{Delta, GO, Id, Pattern, Quad, Reference, Store, Terms, Triple, View, read},
+    shapes::{Head, Rule},
+    world::World,
+};
+use std::collections::BTreeSet;
+
+/// Each step's rules run on all their foci, against a store built anew, until a whole round adds nothing.
+fn naive_closure(world: &World, terms: &Terms, asserted: &[Quad]) -> BTreeSet<Triple> {
+    let (program, background) = (&world.model.program, &world.model.store.background);
+    let mut rules: Vec<&Rule> = program.shapes.rules.iter().collect();
+    rules.sort_by(|a, b| a.order.partial_cmp(&b.order).unwrap());
+    let mut known: BTreeSet<Triple> = Reference::triples(asserted).collect();
+    loop {
+        let before = known.len();
+        for step in rules.chunk_by(|a, b| a.order == b.order) {
+            let store = Store::new(background.clone(), known.iter().copied());
+            let validator = Validator::new(program, View::new(terms, &store));
+            for rule in step {
+                for focus in validator.foci(rule.shape) {
+                    let made = fire(&validator, rule, focus).into_iter();
+                    known.extend(made.filter(|&triple| terms.is_legal(triple) && !background.contains(triple)));
+                }
+            }
+        }
+        if known.len() == before {
+            return known;
+        }
+    }
+}
+
+fn fire(validator: &Validator, rule: &Rule, focus: Id) -> Vec<Triple> {
+    let (library, mut made) = (&validator.program.library, Vec::new());
+    match &rule.head {
+        _ if !rule.conditions.iter().all(|&condition| validator.conforms(focus, condition)) => {}
+        Head::Construct(query) => {
+            let plan = library.plan(*query);
+            Evaluator::new(library).solutions(plan, validator.view, &[focus], &mut |frame| {
+                made.extend(plan.template.iter().filter_map(|&places| frame.triple(places)));
+                GO
+            });
+        }
+        Head::Triple(parts) => {
+            let [subjects, predicates, objects] = parts.each_ref().map(|part| validator.nodes(part, focus));
+            for &s in &subjects {
+                made.extend(predicates.iter().flat_map(|&p| objects.iter().map(move |&o| Triple { s, p, o })));
+            }
+        }
+    }
+    made
+}
+
+pub fn data(view: View) -> BTreeSet<Triple> {
+    let mut triples = BTreeSet::new();
+    let _ = view.scan_data(Pattern::ANY, &mut |triple| {
+        assert!(triples.insert(triple), "{} comes twice", view.terms.line(triple.in_graph(Id::NONE)));
+        GO
+    });
+    triples
+}
+
+/// Deltas of a world: deleted triples, derivable ones among them, and added ones, inferred ones among them.
+pub struct Deltas {
+    asserted: Vec<Triple>,
+    inferred: Vec<Triple>,
+    pub derivable: Vec<Triple>,
+}
+
+impl Deltas {
+    pub fn new(world: &World) -> Self {
+        let terms = world.terms();
+        let (model, view) = (&world.model, world.model.view(&terms));
+        let (asserted, inferred): (Vec<_>, _) = data(view).iter().partition(|&&triple| model.store.is_asserted(triple));
+        let derivable =
+            asserted.iter().copied().filter(|&triple| !model.derivations(view, triple).is_empty()).collect();
+        Self { asserted, inferred, derivable }
+    }
+
+    pub fn draw(&self, world: &World, dice: &Dice, new: impl Fn() -> Triple) -> Delta<Quad> {
+        let mut edits = Delta::default();
+        for _ in 0..=dice.below(4) {
+            match dice.below(8) {
+                0 if !self.derivable.is_empty() => edits.delete.push(dice.pick(&self.derivable)),
+                1 if !self.inferred.is_empty() => edits.add.push(dice.pick(&self.inferred)),
+                0..5 => edits.delete.push(dice.pick(&self.asserted)),
+                _ => edits.add.extend(Some(new()).filter(|&triple| !world.model.store.is_asserted(triple))),
+            }
+        }
+        Delta::union([&world.reference.place(&edits, self.asserted[0].s)])
+    }
+}
+
+/// Holds the incremental failures, and if `is_naive` the inferred triples, to those from scratch.
+pub fn check(world: &World, terms: &Terms, delta: &Delta<Quad>, is_naive: bool) {
+    let (broken, lines) = (delta.applied_to(world.reference.quads()), world.lines(terms, delta));
+    if is_naive {
+        let overlay = world.model.edited(terms, &world.reference.effect(delta)).unwrap();
+        let (ours, naive) = (data(world.model.view(terms).with(&overlay)), naive_closure(world, terms, &broken));
+        let show = |triple: &Triple| (ours.contains(triple), terms.line(triple.in_graph(Id::NONE)));
+        assert_eq!(ours.symmetric_difference(&naive).map(show).collect::<Vec<_>>(), [], "after {lines:#?}");
+    }
+    let describe = |failures: Vec<Failure>| -> Vec<String> {
+        failures.iter().map(|failure| serde_json::to_string(&world.describe(terms, failure)).unwrap()).collect()
+    };
+    let [ours, whole] = [world.check(terms, delta), world.validate(terms, &broken)].map(|f| describe(f.unwrap()));
+    let differs = |line: &&String| ours.contains(line) != whole.contains(line);
+    assert!(ours == whole, "after {lines:#?}: {} for {}: {:#?}", ours.len(), whole.len(), {
+        ours.iter().chain(&whole).filter(differs).collect::<Vec<_>>()
+    });
+}
+
+fn for_random_deltas(cases: u64, has_rules: bool, test: impl Fn(&World, &Terms, &Delta<Quad>) + Sync) {
+    for_seeds(cases, |dice| {
+        let (data, shapes) = (Worlds(dice).data(), Worlds(dice).shapes(has_rules));
+        dice.note(format!("{data}\n{shapes}"));
+        let world = world(&data, &shapes).unwrap();
+        let (terms, deltas) = (world.terms(), Deltas::new(&world));
+        let new = || {
+            let text = [PREFIXES, &Worlds(dice).triple()].concat();
+            read::intern(&terms, &oxttl::TriGParser::new().for_slice(&text).next().unwrap().unwrap()).triple
+        };
+        test(&world, &terms, &Delta::default());
+        (0..12).for_each(|_| test(&world, &terms, &deltas.draw(&world, dice, new)));
+    });
+}
+
+#[test]
+fn constraints_after_a_delta() {
+    for_random_deltas(500, false, |world, terms, delta| check(world, terms, delta, false));
+}
+
+#[test]
+fn rules_with_negation_after_a_delta() {
+    for_random_deltas(500, true, |world, terms, delta| check(world, terms, delta, true));
+}
+
+#[test]
+fn a_repair_gives_back_the_reference() {
+    for_random_deltas(100, false, |world, terms, delta| {
+        let lines = world.lines(terms, delta);
+        assert_eq!(&world.delta(terms, &lines.delete, &lines.add).unwrap(), delta);
+        let broken = delta.applied_to(world.reference.quads());
+        assert_eq!(&Delta::between(world.reference.quads(), &broken), delta);
+        let patch = crate::suite::patch::write(&lines.inverse());
+        assert_eq!(crate::suite::patch::read(terms, &patch).unwrap().applied_to(&broken), world.reference.quads());
+    });
+}
