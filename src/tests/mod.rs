@@ -7,6 +7,7 @@ mod labels;
 mod parsers;
 mod queries;
 mod sparql;
+mod suites;
 mod worlds;
 
 use crate::{

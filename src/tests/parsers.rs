@@ -1,12 +1,13 @@
 //! Damaged and arbitrary input gives an answer or an error, never a panic. `make fuzz` runs these for long.
 
-use super::{Dice, for_seeds, source, world, worlds::Worlds};
+use super::{Dice, for_seeds, world, worlds::Worlds};
 use crate::{
+    DrawOptions, Runner, World,
     rdf::{Dictionary, Prefixes, Terms, regex},
-    record::{self, Reader, Type},
     suite::patch,
-    support::error::Result,
 };
+use serde_json::Value;
+use std::io::{Cursor, sink};
 
 const ODD: [&str; 24] = [
     "\\",
@@ -54,34 +55,58 @@ fn soup(dice: &Dice, pieces: &str) -> String {
     damaged(dice, &dice.some(12, || dice.word(pieces).into()).replace(' ', ""))
 }
 
-fn read_records(bytes: Vec<u8>, partial: bool) -> Result<()> {
-    let mut reader = Reader::with_rdf(record::Input { sources: vec![source("records", bytes)], header: None, partial });
-    let embedded = reader.header()?.map(|header| header.embedded.clone());
-    reader.embedded(&embedded.unwrap_or_default())?;
-    for batch in &mut reader {
-        for line in batch?.lines() {
-            match line.kind {
-                Type::Injection => drop(line.parse::<record::Injection>()),
-                _ => drop(line.parse::<record::Case>()),
-            }
-        }
-    }
-    reader.finish_set().map(drop)
-}
-
+/// Each stage that reads records, on a stream that carries its graphs.
 #[test]
 fn records() {
-    let stream = include_str!("records.jsonl");
-    read_records(stream.into(), false).unwrap();
-    for_seeds(3000, |dice| {
-        let mut lines: Vec<&str> = stream.lines().cycle().take(dice.below(12)).collect();
+    let runner = Runner::new(|_| {}).with_jobs(1);
+    let shapes = ":S sh:targetNode :a ; sh:property [ sh:path :p ; sh:minCount 1 ; sh:node [ sh:class :C ] ] .";
+    let world = World(world(":a :p [ a :C ] .", shapes).unwrap());
+    let (mut injections, mut cases, options) = (Vec::new(), Vec::new(), DrawOptions::default());
+    runner.expand(&world, &Default::default(), &mut injections).unwrap();
+    runner.draw(Cursor::new(injections.clone()), &options, &mut cases).unwrap();
+    let streams = [injections, cases].map(|stream| String::from_utf8(stream).unwrap());
+    for_seeds(1500, |dice| {
+        let stage = dice.below(4);
+        let mut lines: Vec<String> = streams[stage / 3].lines().map(str::to_owned).collect();
+        let at = dice.below(lines.len());
+        lines[at] = if dice.one_in(2) { damaged(dice, &lines[at]) } else { with_odd_field(dice, &lines[at]) };
         dice.shuffle(&mut lines);
-        let mut bytes = damaged(dice, &lines.join("\n")).into_bytes();
+        dice.note(lines.join("\n"));
+        let mut bytes = lines.join("\n").into_bytes();
         if dice.one_in(20) {
-            bytes.insert(dice.below(bytes.len() + 1), dice.below(256) as u8);
+            bytes.insert(dice.below(bytes.len()), dice.below(256) as u8);
         }
-        drop(read_records(bytes, dice.one_in(2)));
+        drop(match stage {
+            0 => runner.filter(Cursor::new(bytes), &Default::default(), sink()),
+            1 => runner.weight(Cursor::new(bytes), &Default::default(), sink()),
+            2 => runner.draw(Cursor::new(bytes), &options, sink()),
+            _ => runner.verify(Cursor::new(bytes), None, sink()),
+        });
     });
+}
+
+/// The record, still JSON, with one value at any depth changed.
+fn with_odd_field(dice: &Dice, line: &str) -> String {
+    let mut record: Value = serde_json::from_str(line).unwrap();
+    let mut field = &mut record;
+    loop {
+        let count = field.as_array().map(Vec::len).or(field.as_object().map(|map| map.len())).unwrap_or(0);
+        if count == 0 || dice.one_in(8) {
+            break;
+        }
+        field = match field {
+            Value::Object(map) => map.values_mut().nth(dice.below(count)).unwrap(),
+            array => &mut array[dice.below(count)],
+        };
+    }
+    *field = match field.take() {
+        Value::String(text) if dice.one_in(2) => damaged(dice, &text).into(),
+        Value::Array(items) if dice.one_in(2) => [&items[..], &items].concat().into(),
+        _ => {
+            serde_json::from_str(dice.word(r#"null 0 1 -1 4294967295 1e308 true "" "_:b" "\"x\"" [] [9] {}"#)).unwrap()
+        }
+    };
+    record.to_string()
 }
 
 #[test]
