@@ -4,6 +4,8 @@ CORPUS ?= ../shared/corpus
 PREFIX ?= /usr/local
 # The benchmarks to run. Empty means all but `scale-10m`; `make bench BENCH=--list` names them.
 BENCH ?=
+# The worlds that `make reach` measures. Empty means all.
+WORLDS ?=
 # Seeds for each property test in `make fuzz`.
 FUZZ_CASES ?= 1000000
 export CORPUS
@@ -14,9 +16,10 @@ SHELL := bash
 BIN := $(abspath $(CARGO_TARGET_DIR))/release
 DEMO := $(CARGO_TARGET_DIR)/demo
 ROOT := $(DESTDIR)$(PREFIX)
+TEST := $(CARGO) test --release --locked
 named = $(shell find $(1) -type f -name '$(2)')
 
-.PHONY: build demo test test-corpus test-tools lint bench fuzz install corpus
+.PHONY: build demo test test-corpus test-tools lint bench reach fuzz man golden install corpus
 
 build:
 	$(CARGO) build --release --locked
@@ -33,8 +36,9 @@ demo: build
 	misshape stats $(DEMO)
 	@echo "Made a verified suite of 10 broken graphs, each with its report and its repair, in $(DEMO)/"
 
+# Optimised, since some tests hold refusals to the cost that the manual promises.
 test:
-	$(CARGO) test --locked
+	$(TEST)
 
 corpus:
 	@test -f '$(CORPUS)/worlds.json' || { echo 'no corpus at $(CORPUS); set CORPUS' >&2; exit 2; }
@@ -42,15 +46,16 @@ corpus:
 # The outside validators install themselves on first use, which two tests must not do at once.
 test-corpus: corpus
 	'$(CORPUS)/../bin/python' -c ''
-	$(CARGO) test --locked --features corpus --lib tests::corpus
-	$(CARGO) test --locked --features corpus --test corpus
+	$(TEST) --lib tests::corpus -- --ignored
+	$(TEST) --test corpus
 
 test-tools:
-	$(CARGO) test --locked --features tools --test tools
+	$(TEST) --test tools
 
 lint:
 	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
+	$(CARGO) check --locked --all-targets
+	$(CARGO) clippy --locked --all-targets --test '*' -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps --lib
 	mandoc -T lint -W warning man/*.[15]
 	shellcheck .ci/run $(call named,docs fixtures tests,*.sh)
@@ -61,8 +66,17 @@ lint:
 bench: corpus build
 	python3 -B benches/run.py --binary '$(BIN)/misshape' --corpus '$(CORPUS)' $(BENCH)
 
+reach: corpus build
+	python3 -B benches/reach.py --binary '$(BIN)/misshape' --corpus '$(CORPUS)' $(WORLDS)
+
 fuzz:
-	CASES=$(FUZZ_CASES) $(CARGO) test --locked --lib tests::parsers
+	CASES=$(FUZZ_CASES) $(TEST) --config profile.release.package.misshape.overflow-checks=true --lib tests::parsers
+
+man:
+	WRITE_MAN=1 $(TEST) --lib pages_are_current
+
+golden:
+	UPDATE_GOLDEN=1 $(TEST) --test cli golden
 
 install: build
 	install -d '$(ROOT)'/{bin,share/{man/man{1,5},bash-completion/completions,zsh/site-functions,fish/vendor_completions.d}}

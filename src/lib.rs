@@ -29,7 +29,6 @@
 //! # Ok(())
 //! # }
 //! ```
-#![allow(dead_code, missing_docs, unused_imports)]
 
 // For the binary alone; it is no part of the library's promise.
 #[doc(hidden)]

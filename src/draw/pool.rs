@@ -86,6 +86,10 @@ impl<'o, T: Candidate> Pool<'o, T> {
             return Err(Error::check("nothing to draw: no injection was found, or none is left after filtering"));
         }
         let searched = std::mem::take(&mut upstream.searched);
+        // Every shard reads the whole universe, and those who join them add up what its limits cut.
+        if !is_in(self.shard, 0) {
+            upstream.limits.clear();
+        }
         let shard = self.shard.map(|shard| shard.to_string());
         let end = End { stage: "draw".to_owned(), world: world.digest.clone(), shard, ..upstream };
         let order = |id, k| Order { id, k, seed: options.seed, necessary: options.necessary };

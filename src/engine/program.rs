@@ -67,11 +67,6 @@ impl Program {
     pub fn origin(&self, view: View, node: Id, shape: ShapeId) -> Option<ShapeId> {
         Validator::new(self, view).origin(node, shape)
     }
-
-    /// Whether a rule with negation can make a triple with this predicate, and so bring back what was cut.
-    pub fn may_return(&self, predicate: Id) -> bool {
-        self.schedule.negating(predicate).next().is_some()
-    }
 }
 
 /// A shape's IRI, or that of the nearest named shape that holds it.

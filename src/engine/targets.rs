@@ -76,25 +76,20 @@ impl Targets {
 }
 
 impl Validator<'_> {
+    /// A class is a subclass of itself.
+    pub fn is_subclass(&self, own: Id, class: Id) -> bool {
+        let (view, up) = (self.view, Step::forward(self.view.terms.vocab().sub_class_of));
+        if view.is_recording() {
+            // Stops as early as it can: each lookup is one more read to keep.
+            return up.repeat(view, own, false, &mut |above| if above == class { STOP } else { GO }).is_break();
+        }
+        let above = || superclasses(view, own).into_iter().collect();
+        own == class || self.superclasses.borrow_mut().entry(own).or_insert_with(above).contains(&class)
+    }
+
     pub fn is_instance(&self, node: Id, class: Id) -> bool {
-        let (view, vocab) = (self.view, self.view.terms.vocab());
-        let is_below = |own: Id| {
-            if view.is_recording() {
-                // Stops as early as it can: each lookup is one more read to keep.
-                return Step::forward(vocab.sub_class_of)
-                    .repeat(view, own, false, &mut |above| if above == class { STOP } else { GO })
-                    .is_break();
-            }
-            own == class
-                || self
-                    .superclasses
-                    .borrow_mut()
-                    .entry(own)
-                    .or_insert_with(|| superclasses(view, own).into_iter().collect())
-                    .contains(&class)
-        };
-        view.scan(Pattern::objects(node, vocab.rdf_type), &mut |triple| if is_below(triple.o) { STOP } else { GO })
-            .is_break()
+        let typings = Pattern::objects(node, self.view.terms.vocab().rdf_type);
+        self.view.scan(typings, &mut |triple| if self.is_subclass(triple.o, class) { STOP } else { GO }).is_break()
     }
 
     /// Whether a node that the graphs select may be a focus: the background alone makes none.

@@ -90,7 +90,8 @@ impl Rewriter<'_> {
         let (mut taken, mut distinct) = (Map::<ConstraintId, usize>::default(), Vec::new());
         for same in keys.chunk_by(|a, b| a.1 == b.1) {
             let turn = |at: usize| taken.get(&alternatives[at].cause.1).copied().unwrap_or(0);
-            let Some(&(_, hash, at)) = same.iter().min_by_key(|key| turn(key.2)) else { continue };
+            let lot = |key: &(usize, u64, usize)| hash::pair(key.1, self.shapes[alternatives[key.2].cause.1].key);
+            let Some(&(_, hash, at)) = same.iter().min_by_key(|key| (turn(key.2), lot(key))) else { continue };
             distinct.push((turn(at), hash, at));
             *taken.entry(alternatives[at].cause.1).or_default() += 1;
         }

@@ -86,6 +86,12 @@ impl Rewriter<'_> {
     /// Makes `change` more values count.
     fn gain(&self, aim: Aim, change: usize, values: &[Id], others: &[Id]) -> Vec<Alternative> {
         let mut alternatives = self.additions(aim, change, values);
+        // A nested count is no injection's target, so only as a cause does it get a case of its own.
+        if self.is_qualified(aim) && aim.depth > 0 {
+            let own =
+                |one: &Alternative| Alternative { cause: (aim.node, aim.constraint), depth: aim.depth, ..one.clone() };
+            alternatives.extend(alternatives.iter().map(own).collect::<Vec<_>>());
+        }
         let others = self.some_values(others, aim.node, aim.constraint);
         let turn = |&value: &Id| {
             self.turn(aim, value, Satisfy).map(|one| Alternative { is_sure: false, ..one }).collect::<Vec<_>>()
@@ -104,7 +110,9 @@ impl Rewriter<'_> {
     /// Adds `change` values that count: terms that exist, and new nodes where there are too few of those.
     fn additions(&self, aim: Aim, change: usize, values: &[Id]) -> Vec<Alternative> {
         let Some(opening) = self.opening(aim, 0) else { return Vec::new() };
-        let wanted = change + self.limits.max_candidates - 1;
+        // Under a qualified count, each choice of terms can give another inner constraint its turn.
+        let choices = if self.is_qualified(aim) { self.limits.max_candidates } else { self.candidates(opening.spot) };
+        let wanted = change + choices - 1;
         let mut offers: Vec<Offer> = Vec::new();
         let mut proposed = self.proposer.more(opening.spot, aim.constraint, values, wanted).into_iter();
         while let Some(offer @ (term, _)) = proposed.next().filter(|_| offers.len() < wanted) {

@@ -3,13 +3,13 @@
 use super::{
     alternative::Alternative,
     limits::Limit,
-    propose::{Offer, Spot},
+    propose::{Offer, Spot, WRAPPED},
     rewrite::{Aim, Rewriter},
 };
 use crate::{
     edit::{Kind, Operation, Polarity},
     query::{Automaton, Step},
-    rdf::{Delta, Id, Kind as TermKind, Overlay, Triple, value},
+    rdf::{Delta, Id, Kind as TermKind, Overlay, Triple, value, vocab::RDF},
     support::hash,
 };
 use std::borrow::Cow;
@@ -167,6 +167,13 @@ impl Rewriter<'_> {
             && !(can_merge && self.view.store.own.objects(triple.s, triple.p).any(is_rival))
     }
 
+    /// How many new terms to try. Nodes lack most of the properties that they may have, and with as many terms
+    /// for each of those, errors in the values that they do have would be crowded out.
+    pub(super) fn candidates(&self, spot: Spot) -> usize {
+        let is_unused = spot.old.is_none() && !self.view.has(spot.step.pattern(spot.node));
+        self.limits.max_candidates.div_ceil(if is_unused { 3 } else { 1 })
+    }
+
     /// The best of the offers that fit.
     pub(super) fn shortlist(&self, spot: Spot, offers: Vec<Offer>) -> Vec<Offer> {
         let (mut offers, mut kept) = (offers.into_iter(), Vec::new());
@@ -174,7 +181,7 @@ impl Rewriter<'_> {
             offers
                 .by_ref()
                 .filter(|offer| offer.0 != spot.node && self.fits(spot, offer.0))
-                .take(self.limits.max_candidates),
+                .take(self.candidates(spot)),
         );
         self.ledger.cut(Limit::Candidates, offers.len());
         kept
@@ -183,7 +190,12 @@ impl Rewriter<'_> {
     /// Puts a term at an opening, in place of its old value if it has one.
     pub(super) fn put(&self, aim: Aim, opening: &Opening, (term, detail): Offer) -> Alternative {
         let Spot { node, step, old } = opening.spot;
-        let add = opening.lead.iter().copied().chain([step.triple(node, term)]).collect();
+        let mut add: Vec<Triple> = opening.lead.iter().copied().chain([step.triple(node, term)]).collect();
+        if detail == WRAPPED {
+            let value = old.filter(|&old| self.terms.is_literal(old)).or_else(|| self.proposer.ordinary(opening.spot));
+            add.extend(value.map(|value| Triple::new(term, self.terms.intern_iri(&[RDF, "value"].concat()), value)));
+            add.sort_unstable();
+        }
         let edits = Delta { delete: old.map(|old| step.triple(node, old)).into_iter().collect(), add };
         self.operation(aim, if old.is_some() { Kind::Substitute } else { Kind::AddValue }, edits, detail)
     }

@@ -1,6 +1,7 @@
 //! Constraints into edits.
 
 mod alternative;
+mod branches;
 mod counts;
 mod focus;
 mod found;

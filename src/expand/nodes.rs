@@ -39,10 +39,9 @@ impl Rewriter<'_> {
         else {
             return alternatives;
         };
-        let is_outside = |&other: &Id| !Step::forward(vocab.sub_class_of).closure(self.view, other).contains(&class);
-        let siblings =
-            [own.o, class].into_iter().flat_map(|near| self.proposer.sibling_classes(near, value)).filter(is_outside);
-        let offers = siblings.map(|other| (other, "a sibling class in place of the node's own")).collect();
+        let near = if own.o == class { &[class][..] } else { &[own.o, class] };
+        let mut offers: Vec<_> = near.iter().flat_map(|&near| self.proposer.sibling_classes(near, value)).collect();
+        offers.retain(|offer| !self.validator.is_subclass(offer.0, class));
         for (other, detail) in self.shortlist(Spot { node: value, step, old: Some(own.o) }, offers) {
             let edits = Delta { add: vec![step.triple(value, other)], ..erased.edits() };
             alternatives.push(Alternative {

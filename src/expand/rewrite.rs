@@ -100,7 +100,12 @@ impl<'a> Rewriter<'a> {
         let values = self.validator.values(node, shape);
         let rewrite = |&constraint: &ConstraintId| self.constraint(Aim { node, constraint, polarity, depth }, &values);
         let mut alternatives = match polarity {
-            Violate => self.any_of(constraints.iter().flat_map(rewrite)),
+            Violate => self.any_of(
+                constraints
+                    .iter()
+                    .filter(|&&constraint| self.validator.holds_of(node, constraint, &values))
+                    .flat_map(rewrite),
+            ),
             Satisfy => self.all_of(
                 constraints
                     .iter()
@@ -150,6 +155,17 @@ impl<'a> Rewriter<'a> {
     /// Ways to change a constraint's verdict on a value by editing the value's own properties.
     /// Under a qualified count, to satisfy is to make the value count.
     pub fn in_place(&self, aim: Aim, value: Id) -> Vec<Alternative> {
+        let mut alternatives = self.rewrite_value(aim, value);
+        // A link that is inferred from the value's class, say, would go with it.
+        let link = self.path(aim).and_then(|path| path.step()).map(|step| step.triple(aim.node, value));
+        if let Some(link) = link.filter(|&link| !alternatives.is_empty() && self.view.stamp(link) > Some(0)) {
+            let survives = self.support.survival(link);
+            alternatives.retain(|one| survives(&one.edits().delete));
+        }
+        alternatives
+    }
+
+    fn rewrite_value(&self, aim: Aim, value: Id) -> Vec<Alternative> {
         let check = &self.shapes[aim.constraint].check;
         let is_same_place = matches!(check, Check::Property(_)) && self.shapes.source(aim.constraint).path.is_none();
         let depth = aim.depth + u32::from(!is_same_place);
@@ -210,35 +226,6 @@ impl<'a> Rewriter<'a> {
             }
             _ => Vec::new(),
         }
-    }
-
-    /// Leaves the branch that holds for one that does not, and gets that one wrong as well. Nothing else can
-    /// reach the constraints that such a branch passes for want of values.
-    fn wrong_branches(&self, value: Id, broken: &[Alternative], failing: &[&ShapeId], depth: u32) -> Vec<Alternative> {
-        let mut alternatives = Vec::new();
-        let Some(leave) = broken.iter().min_by_key(|one| (one.size(), one.hash(self.terms))) else {
-            return alternatives;
-        };
-        for &&branch in failing.iter().filter(|branch| self.shapes[***branch].cycle.is_none()) {
-            let is_nested = |shape: ShapeId| self.shapes[shape].path.is_none() && self.shapes[shape].cycle.is_none();
-            let properties = self.shapes.properties(branch).filter(|_| is_nested(branch));
-            for shape in properties.chain([branch]).filter(|&shape| self.shapes[shape].path.is_some()) {
-                let values = self.validator.values(value, shape);
-                for &constraint in
-                    self.shapes[shape].constraints.iter().filter(|&&own| self.validator.holds_of(value, own, &values))
-                {
-                    let wrong = self.constraint(Aim { node: value, constraint, polarity: Violate, depth }, &values);
-                    let mut causes = Vec::new();
-                    for one in wrong.iter().filter_map(|one| one.and(leave, self.terms)) {
-                        if !causes.contains(&one.cause.1) {
-                            causes.push(one.cause.1);
-                            alternatives.push(one);
-                        }
-                    }
-                }
-            }
-        }
-        alternatives
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::Model,
-    rdf::{Delta, Triple, View},
+    rdf::{Delta, Overlay, Triple, View},
     support::{Map, hash, limits},
 };
 use std::cell::RefCell;
@@ -32,12 +32,20 @@ impl<'a> Support<'a> {
             return known.clone();
         }
         let mut cuts = self.cuts_of_derivations(triple);
-        if self.model.program.may_return(triple.p) {
-            cuts = cuts.into_iter().filter_map(|cut| self.lasting(triple, cut)).collect();
-            self.rank(&mut cuts);
-        }
+        cuts = cuts.into_iter().filter_map(|cut| self.lasting(triple, cut)).collect();
+        self.rank(&mut cuts);
         self.cuts.borrow_mut().insert(triple, cuts.clone());
         cuts
+    }
+
+    /// Tells whether a triple still follows once some asserted ones are deleted.
+    pub fn survival(&self, triple: Triple) -> impl Fn(&[Triple]) -> bool {
+        let ancestry = Ancestry::new(self, triple);
+        move |deleted| {
+            let position = |&gone: &Triple| ancestry.facts.iter().position(|fact| fact.triple == gone);
+            let cut: Vec<usize> = deleted.iter().filter_map(position).collect();
+            cut.is_empty() || ancestry.proof(&cut).is_some()
+        }
     }
 
     fn is_deletable(&self, triple: Triple) -> bool {
@@ -63,6 +71,11 @@ impl<'a> Support<'a> {
 
     /// `cut`, grown until no rule with negation brings the triple back.
     fn lasting(&self, triple: Triple, cut: Cut) -> Option<Cut> {
+        let plain =
+            || Overlay::new(self.view.store, &Delta { delete: [&cut[..], &[triple]].concat(), add: Vec::new() });
+        if self.model.program.shapes.rules.is_empty() || !self.model.would_return(self.view.with(&plain()), triple) {
+            return Some(cut);
+        }
         let mut delta = Delta { delete: cut, add: Vec::new() };
         for _ in 0..limits::CUTS {
             let overlay = self.model.edited(self.view.terms, &delta).ok()?;

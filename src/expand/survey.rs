@@ -6,7 +6,7 @@ use crate::{
     engine::Validator,
     rdf::Id,
     record::Reason,
-    shapes::{Bound, Check, ConstraintId, ShapeId, Shapes},
+    shapes::{Bound, Check, ConstraintId, Path, ShapeId, Shapes},
     support::{Map, Set, error::Result, hash},
     world::World,
 };
@@ -22,6 +22,8 @@ pub struct Survey {
     pub is_trivial: Vec<bool>,
     /// By shape.
     pub reaches_cycle: Vec<bool>,
+    /// By constraint: the branches with properties that judge its own values, each with how far below it lies.
+    pub branches: Vec<Vec<(ShapeId, u32)>>,
     pub foci: Set<(Id, ConstraintId)>,
 }
 
@@ -53,6 +55,7 @@ impl Survey {
             reasons: vec![None; shapes.constraints.len()],
             is_trivial: trivial::all(shapes),
             reaches_cycle: reaches_cycle(shapes),
+            branches: shapes.constraint_ids().map(|constraint| branches(shapes, constraint)).collect(),
             foci: Set::default(),
         };
         let is_settled = vec![false; shapes.shapes.len()];
@@ -83,6 +86,26 @@ fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
         }
     }
     reaches
+}
+
+fn branches(shapes: &Shapes, constraint: ConstraintId) -> Vec<(ShapeId, u32)> {
+    let (mut found, mut seen) = (Vec::new(), Set::default());
+    let mut pending = Vec::from_iter(shapes.source(constraint).path.map(|_| (constraint, 1)));
+    while let Some((constraint, depth)) = pending.pop() {
+        let check = &shapes[constraint].check;
+        let keeps_value =
+            |&&shape: &&ShapeId| matches!(shapes.path_of(shape), None | Some(Path::ZeroOrMore(_) | Path::ZeroOrOne(_)));
+        for &shape in check.shapes().iter().filter(keeps_value).filter(|&&shape| seen.insert(shape)) {
+            match check {
+                Check::Or(_) | Check::Xone(_) => found.extend(shapes.properties(shape).next().map(|_| (shape, depth))),
+                Check::Node(_) | Check::Property(_) | Check::And(_) => {
+                    pending.extend(shapes[shape].constraints.iter().map(|&inner| (inner, depth + 1)));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
 }
 
 impl Surveyor<'_> {

@@ -31,7 +31,11 @@ impl Rewriter<'_> {
                 alternatives.extend(self.refocus(aim));
             }
             alternatives.retain(|alternative| {
-                self.is_plain(alternative, aim, origin) || self.judge(alternative, aim).is_some()
+                let works = self.is_plain(alternative, aim, origin) || self.judge(alternative, aim).is_some();
+                if !works && !alternative.lost.is_empty() {
+                    self.ledger.note(constraint, Reason::Undone);
+                }
+                works
             });
             for alternative in &self.sample(alternatives, self.limits.max_per_target, Limit::PerTarget) {
                 let focus = alternative.renamed.unwrap_or(node);

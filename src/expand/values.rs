@@ -48,6 +48,10 @@ impl Rewriter<'_> {
             );
         }
         alternatives.extend(chosen.iter().flat_map(|&value| self.in_place(aim, value)));
+        if !self.expander.survey.branches[aim.constraint.index()].is_empty() {
+            let place = chosen.first().and_then(|&value| self.place_of(aim, value));
+            alternatives.extend(place.into_iter().flat_map(|place| self.strangers(aim, &place)));
+        }
         if alternatives.is_empty() {
             alternatives
                 .extend(self.opening(aim, 0).into_iter().flat_map(|opening| self.built(aim, &opening, Violate, 0)));

@@ -217,13 +217,6 @@ impl Automaton {
         self.collect(view, value, true)
     }
 
-    pub fn connects(&self, view: View, from: Id, to: Id) -> bool {
-        match self.form {
-            Form::Step(step) => view.has(step.triple(from, to)),
-            _ => self.walk(view, from, false, &mut |node| if node == to { STOP } else { GO }).is_break(),
-        }
-    }
-
     /// The nodes from which a walk comes to `node` in `state`.
     pub fn origins(&self, view: View, node: Id, state: u32) -> Nodes {
         let mut origins = Nodes::new();

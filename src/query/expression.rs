@@ -3,6 +3,7 @@
 use super::{
     Evaluator, Frame, Nodes,
     plan::{Expr, Operator, Place, Plan},
+    scalar::fresh,
 };
 use crate::{
     rdf::{Id, STOP, Terms, View, literal, value::Value, xsd},
@@ -18,9 +19,11 @@ impl Evaluator<'_> {
         match expr {
             Expr::Term(term) => Some(*term),
             Expr::Variable(slot) => frame.row[*slot].get().some(),
-            Expr::Solution(salt, slots) => {
-                let hash = slots.iter().fold(*salt, |hash, &slot| hash::pair(hash, terms.hash(frame.row[slot].get())));
-                Some(terms.intern(&literal::string(&format!("{hash:x}"))))
+            Expr::Solution(..) => Some(terms.intern(&literal::string(&format!("{:x}", self.seed(expr, frame)?)))),
+            Expr::Apply(Operator::Fresh(function), operands) => {
+                let seed = operands.iter().try_fold(0, |seed, next| Some(hash::pair(seed, self.seed(next, frame)?)))?;
+                let text = fresh(function, seed);
+                self.allow_text(text.len()).map(|()| terms.intern(&text))
             }
             Expr::Apply(Operator::If, operands) => {
                 self.value(&operands[if self.truth(&operands[0], frame)? { 1 } else { 2 }], frame)
@@ -37,6 +40,13 @@ impl Evaluator<'_> {
                 self.truth(expr, frame).map(|truth| terms.boolean(truth))
             }
         }
+    }
+
+    /// A hash of an expression's value. A solution gets one without being made a term.
+    fn seed(&self, expr: &Expr, frame: Frame) -> Option<u64> {
+        let terms = frame.view.terms;
+        let Expr::Solution(salt, slots) = expr else { return Some(terms.hash(self.value(expr, frame)?)) };
+        Some(slots.iter().fold(*salt, |hash, &slot| hash::pair(hash, terms.hash(frame.row[slot].get()))))
     }
 
     /// The effective boolean value.

@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
             let slot = self.slot(&format!("_:new {node}"));
             if slot == count {
                 let seed = self.solution(solution);
-                self.fresh.push((slot, Expr::Apply(Operator::Scalar(Scalar::Fresh(Function::BNode)), vec![seed])));
+                self.fresh.push((slot, Expr::Apply(Operator::Fresh(Function::BNode), vec![seed])));
             }
             Place::Variable(slot)
         })
@@ -402,7 +402,7 @@ impl<'a> Lowering<'a> {
                 _,
             ) => {
                 operands.push(self.solution(visible));
-                Operator::Scalar(Scalar::Fresh(function.clone()))
+                Operator::Fresh(function.clone())
             }
             Expression::FunctionCall(function, _) => Operator::Scalar(Scalar::call(function, &operands, self.terms)),
         };

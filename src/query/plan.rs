@@ -4,7 +4,7 @@
 
 use super::{Automaton, scalar::Scalar};
 use crate::{rdf::Id, shapes::Comparison};
-use spargebra::algebra::AggregateFunction;
+use spargebra::algebra::{AggregateFunction, Function};
 use std::{collections::BTreeSet, sync::Arc};
 
 /// A variable's position in a solution.
@@ -106,6 +106,8 @@ pub enum Operator {
     Now,
     /// A SPARQL function of the shapes graph.
     Function(Id),
+    /// A function that SPARQL makes random. Its operands are the seed.
+    Fresh(Function),
     Scalar(Scalar),
 }
 

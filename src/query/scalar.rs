@@ -28,8 +28,6 @@ pub enum Scalar {
     /// `REGEX` and `REPLACE`, compiled if the pattern is a constant.
     Regex(Option<Regex>),
     Replace(Option<Regex>),
-    /// A function that SPARQL makes random. Its last operand is the seed.
-    Fresh(Function),
     Call(Function),
 }
 
@@ -85,9 +83,6 @@ impl Evaluator<'_> {
                     base.as_ref().map_or_else(|| Iri::parse(relative.to_string()), |base| base.resolve(&relative));
                 Some(terms.intern_iri(iri.ok()?.as_str()))
             }
-            (Scalar::Fresh(function), _) => Some(
-                terms.intern(&fresh(function, hash::unordered(operands.iter().map(|&operand| terms.hash(operand))))),
-            ),
             (Scalar::Call(function), _) => {
                 own_call(function, operands, terms).unwrap_or_else(|| self.delegate(scalar, operands, terms))
             }
@@ -160,7 +155,7 @@ impl Evaluator<'_> {
                 )
             }
             Scalar::Call(function) => Expression::FunctionCall(function.clone(), operands),
-            Scalar::Iri(_) | Scalar::Regex(_) | Scalar::Replace(_) | Scalar::Fresh(_) => return None,
+            Scalar::Iri(_) | Scalar::Regex(_) | Scalar::Replace(_) => return None,
         };
         thread_local!(static SPAREVAL: QueryEvaluator = QueryEvaluator::new());
         let result = terms.intern_term(&SPAREVAL.with(|spareval| spareval.evaluate_expression(&expression, []))?);
@@ -208,7 +203,7 @@ fn integer_arithmetic(scalar: &Scalar, a: Id, b: Id, terms: &Terms) -> Option<Id
     Some(terms.intern(&literal::xsd(&operation(integer(a)?, integer(b)?)?.to_string(), "integer")))
 }
 
-fn fresh(function: &Function, seed: u64) -> String {
+pub(super) fn fresh(function: &Function, seed: u64) -> String {
     let low = hash::pair(seed, 1);
     let uuid = || {
         let variant = 0x8000 | low >> 48 & 0x3fff;

@@ -1,7 +1,7 @@
 //! Terms as numbers. A term's text is its N-Triples form, so lexical forms are kept as they were written.
 
 use super::{Literal, Quad, Triple, literal, vocab::Vocab};
-use crate::support::hash;
+use crate::support::{error::Result, hash};
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 use oxrdf::{BlankNode, NamedNode, Term, TermRef};
@@ -53,6 +53,11 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
+    /// With nothing but the vocabulary, which evaluating anything needs.
+    pub fn new() -> Self {
+        Self::from_sorted(std::iter::empty())
+    }
+
     /// A dictionary of `texts`, which are distinct and in order.
     pub(super) fn from_sorted<'t>(texts: impl ExactSizeIterator<Item = &'t str>) -> Self {
         let mut dictionary = Self { table: HashTable::with_capacity(texts.len() + 64), ..Self::default() };
@@ -105,13 +110,13 @@ impl Dictionary {
     }
 
     /// Runs `work`, and keeps the terms that it makes under the ids that it saw.
-    pub fn growing<T>(&mut self, work: impl FnOnce(&Terms) -> T) -> T {
+    pub fn growing<T>(&mut self, work: impl FnOnce(&Terms) -> Result<T>) -> Result<T> {
         let terms = Terms::new(self);
-        let result = work(&terms);
+        let result = work(&terms)?;
         for local in terms.local.into_vec() {
             self.push(&local.text, local.hash);
         }
-        result
+        Ok(result)
     }
 }
 

@@ -18,4 +18,4 @@ pub use reader::{Input, Reader};
 pub use shard::Shard;
 pub use spool::Spool;
 pub use types::*;
-pub use write::{COMMENT, Record, step, write, write_comment};
+pub use write::{COMMENT, Record, step, write};

@@ -45,12 +45,6 @@ pub fn write<R: Record>(out: &mut (impl Write + ?Sized), record: &R) -> Result<(
     Ok(out.write_all(b"\n")?)
 }
 
-/// Writes a record as an N-Quads comment.
-pub fn write_comment(out: &mut (impl Write + ?Sized), record: &impl Record) -> Result<()> {
-    out.write_all(COMMENT.as_bytes())?;
-    write(out, record)
-}
-
 /// A stage's entry in the recipe: `stage`, and the fields of its settings.
 pub fn step(stage: &str, settings: &impl Serialize) -> Result<serde_json::Value> {
     let mut step = serde_json::to_value(settings).map_err(io::Error::from)?;

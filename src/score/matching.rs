@@ -172,7 +172,7 @@ mod tests {
 
     /// The lines of `answer` in known terms. Each graph is the values of one subject and predicate.
     fn decimals(reference: &[&str], broken: &[&str], answer: &[&str]) -> Vec<String> {
-        let dictionary = Dictionary::default();
+        let dictionary = Dictionary::new();
         let terms = &Terms::new(&dictionary);
         let quad = |value| format!("<x:s> <x:p> \"{value}\"^^<http://www.w3.org/2001/XMLSchema#decimal> .");
         let [reference, broken, answer] = [reference, broken, answer].map(|values| {
@@ -207,7 +207,7 @@ mod tests {
             edges in vec((0..7usize, 0..2, 0..7usize), 2..12),
             labels in Just((0..7).collect::<Vec<usize>>()).prop_shuffle(),
         ) {
-            let dictionary = Dictionary::default();
+            let dictionary = Dictionary::new();
             let terms = &Terms::new(&dictionary);
             let graph = |edges: &[(usize, i32, usize)], label: &dyn Fn(usize) -> usize| {
                 let line = |&(s, p, o)| format!("_:b{} <x:{p}> _:b{} .", label(s), label(o));

@@ -164,7 +164,7 @@ mod tests {
     use crate::rdf::Dictionary;
 
     fn lines(patch: &str) -> Result<Delta<String>> {
-        let dictionary = Dictionary::default();
+        let dictionary = Dictionary::new();
         let terms = Terms::new(&dictionary);
         Ok(read(&terms, patch)?.map(|&quad| terms.line(quad)))
     }

@@ -2,8 +2,9 @@
 
 use super::error::{Error, Result};
 use std::{
+    cell::RefCell,
     collections::VecDeque,
-    sync::{Mutex, mpsc},
+    sync::{Arc, Mutex, PoisonError, mpsc},
     thread,
 };
 
@@ -50,41 +51,63 @@ impl Run<'_> {
         if self.jobs <= 1 {
             return items.into_iter().try_for_each(|item| sink(work(item?)?));
         }
-        let (offer, queue) = mpsc::channel::<(I, mpsc::Sender<Result<O>>)>();
-        let queue = Mutex::new(queue);
-        let worker = || {
-            while let Some((item, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-                // Nobody listens once an earlier item has failed.
-                let _ = reply.send(work(item));
-            }
-        };
-        thread::scope(|scope| {
-            let offer = offer;
-            let mut waiting = VecDeque::new();
-            let mut take = |result: mpsc::Receiver<Result<O>>| sink(result.recv().map_err(|_| lost_thread())??);
-            let mut unread = Ok(());
-            for (position, item) in items.into_iter().enumerate() {
-                let item = match item {
-                    Ok(item) => item,
-                    Err(error) => {
-                        unread = Err(error);
-                        break;
-                    }
-                };
-                if position < self.jobs {
-                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker)?;
-                }
-                let (reply, result) = mpsc::channel();
-                offer.send((item, reply)).map_err(|_| lost_thread())?;
-                waiting.push_back(result);
-                if waiting.len() >= 3 * self.jobs {
-                    waiting.pop_front().map_or(Ok(()), &mut take)?;
-                }
-            }
-            waiting.into_iter().try_for_each(take)?;
-            unread
+        let (work, slots) = (&work, RefCell::new(VecDeque::new()));
+        let mut tasks = items.into_iter().map(|item| -> Result<Task> {
+            let (item, slot) = (item?, Arc::new(Mutex::new(None)));
+            slots.borrow_mut().push_back(slot.clone());
+            Ok(Box::new(move || {
+                let result = work(item);
+                *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+            }))
+        });
+        in_order(self.jobs, &mut tasks, &mut || {
+            let result = slots.borrow_mut().pop_front().and_then(|slot| slot.lock().ok()?.take());
+            sink(result.ok_or_else(lost_thread)??)
         })
     }
+}
+
+type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Calls `take` for each task in turn, once it has run. It is not generic, since channels take long to compile.
+fn in_order(
+    jobs: usize,
+    tasks: &mut dyn Iterator<Item = Result<Task>>,
+    take: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
+    let (offer, queue) = mpsc::channel::<(Task, mpsc::Sender<()>)>();
+    let queue = Mutex::new(queue);
+    let worker = || {
+        while let Some((task, done)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
+            task();
+            // Nobody listens once an earlier task has failed.
+            let _ = done.send(());
+        }
+    };
+    thread::scope(|scope| {
+        let (offer, mut waiting, mut unread) = (offer, VecDeque::new(), Ok(()));
+        let mut finish = |done: mpsc::Receiver<()>| done.recv().map_err(|_| lost_thread()).and_then(|()| take());
+        for (position, task) in tasks.enumerate() {
+            let task = match task {
+                Ok(task) => task,
+                Err(error) => {
+                    unread = Err(error);
+                    break;
+                }
+            };
+            if position < jobs {
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker)?;
+            }
+            let (done, awaited) = mpsc::channel();
+            offer.send((task, done)).map_err(|_| lost_thread())?;
+            waiting.push_back(awaited);
+            if waiting.len() >= 3 * jobs {
+                waiting.pop_front().map_or(Ok(()), &mut finish)?;
+            }
+        }
+        waiting.into_iter().try_for_each(finish)?;
+        unread
+    })
 }
 
 fn lost_thread() -> Error {

@@ -2,12 +2,14 @@
 
 use std::{borrow::Cow, fmt::Write};
 
+/// Whether a terminal would obey or hide a character.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}')
+}
+
 /// Escapes what a terminal would obey or hide.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}')
-    };
-    if !text.contains(unsafe_char) {
+    if !text.contains(is_unprintable) {
         return text.into();
     }
     let mut safe = String::new();
@@ -15,7 +17,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         match c {
             '\n' => safe.push_str("\\n"),
             '\t' => safe.push_str("\\t"),
-            c if unsafe_char(c) => drop(write!(safe, "\\u{:04X}", u32::from(c))),
+            c if is_unprintable(c) => drop(write!(safe, "\\u{:04X}", u32::from(c))),
             c => safe.push(c),
         }
     }

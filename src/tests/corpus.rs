@@ -46,17 +46,20 @@ fn seeded_deltas(name: &str) {
 }
 
 #[test]
+#[ignore = "needs the corpus: make test-corpus"]
 fn deltas_on_nist_ibal() {
     seeded_deltas("ibal");
 }
 
 #[test]
+#[ignore = "needs the corpus: make test-corpus"]
 fn deltas_on_brick() {
     seeded_deltas("brick-bldg11");
 }
 
 /// These three have all the shapes graphs that hold queries.
 #[test]
+#[ignore = "needs the corpus: make test-corpus"]
 fn every_query_has_the_solutions_that_spareval_finds() {
     for name in ["ibal", "brick-bldg11", "case"] {
         let (world, dice) = (load(name), Dice::new(0));

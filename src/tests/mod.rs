@@ -1,6 +1,5 @@
 //! Seeded property tests that need the crate's insides. `CASES` replaces each one's number of cases.
 
-#[cfg(feature = "corpus")]
 mod corpus;
 mod incremental;
 mod labels;

@@ -113,7 +113,7 @@ fn with_odd_field(dice: &Dice, line: &str) -> String {
 fn rdf_patch() {
     let text = "H id <urn:x> .\nTX .\nPA \"ex\" <http://e/> .\nA <http://e/a> <http://e/p> \"x\\n\\\"\"@en <urn:g> . # c\n\
         D _:b <http://e/p> \"1\"^^<http://e/t> .\nA <_:b> <http://e/p> _:c .\nPD \"ex\" .\nTC .\n";
-    let dictionary = Dictionary::default();
+    let dictionary = Dictionary::new();
     patch::read(&Terms::new(&dictionary), text).unwrap();
     for_seeds(5000, |dice| drop(patch::read(&Terms::new(&dictionary), &damaged(dice, text))));
 }

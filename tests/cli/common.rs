@@ -103,9 +103,10 @@ impl Scratch {
         self.finish(Command::new("bash").args(["-e", "-o", "pipefail", "-c", script.as_ref()]), input)
     }
 
-    /// As [`Self::sh`], each process held to 2 GB and 10 s of CPU: what a refusal may cost.
+    /// As [`Self::sh`], each process held to 2 GB and 10 s of CPU: what a refusal may cost in an optimised build.
     pub fn capped(&self, script: impl AsRef<str>) -> Outcome {
-        self.sh(format!("ulimit -d 2000000 -t 10 -c 0\n{}", script.as_ref()))
+        let seconds = if cfg!(debug_assertions) { 300 } else { 10 };
+        self.sh(format!("ulimit -d 2000000 -t {seconds} -c 0\n{}", script.as_ref()))
     }
 
     fn finish(&self, command: &mut Command, input: impl AsRef<[u8]>) -> Outcome {

@@ -1,28 +1,6 @@
 //! Breaking SPARQL constraints, custom components and expressions, and cutting inferred values.
 
-use crate::common::{Scratch, WORLD};
-use serde_json::Value;
-
-/// An injection's edits, as `-s p o` and `+s p o` with local names, deletions first.
-fn edits(injection: &Value) -> String {
-    let side = |key: &str, sign: char| {
-        let lines = injection[key].as_array().unwrap().iter();
-        lines.map(move |line| format!("{sign}{}", line.as_str().unwrap().trim_end_matches(" ."))).collect::<Vec<_>>()
-    };
-    let namespaces = ["<http://example.org/", "<http://www.w3.org/1999/02/22-rdf-syntax-ns#", "<http://www.w3.org/2001/XMLSchema#", ">"];
-    namespaces.iter().fold([side("delete", '-'), side("add", '+')].concat().join(", "), |text, it| text.replace(it, ""))
-}
-
-/// The edits of each injection, after seeing that there is one and that all of them do what they claim.
-#[track_caller]
-fn found(data: &str, shapes: &str) -> Vec<String> {
-    let scratch = Scratch::world(data, shapes);
-    let expanded = scratch.sh(format!("misshape expand {WORLD} | tee universe")).ok().all("injection");
-    assert!(!expanded.is_empty(), "nothing was found");
-    assert_eq!(scratch.sh("misshape probe universe").ok().all("injection").len(), expanded.len());
-    scratch.sh("misshape draw --cover universe | misshape verify").ok();
-    expanded.iter().map(edits).collect()
-}
+use crate::{common::{Scratch, WORLD}, expand::{found, has}};
 
 fn select(pattern: &str) -> String {
     format!(r#"ex:S sh:targetClass ex:C ; sh:sparql [ sh:select """SELECT $this WHERE {{ {pattern} }}""" ] ."#)
@@ -30,11 +8,6 @@ fn select(pattern: &str) -> String {
 
 fn rule(template: &str, pattern: &str) -> String {
     format!(r#"ex:R sh:targetClass ex:C ; sh:rule [ a sh:SPARQLRule ; sh:construct """CONSTRUCT {{ {template} }} WHERE {{ {pattern} }}""" ] ."#)
-}
-
-#[track_caller]
-fn has(found: &[String], wanted: &str) {
-    assert!(found.iter().any(|edits| edits == wanted), "{wanted} is not among {found:#?}");
 }
 
 #[test]

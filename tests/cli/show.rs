@@ -52,9 +52,9 @@ fn nothing_that_a_terminal_would_obey_gets_through() {
         r#"ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:p ; sh:minCount 1 ; sh:message "\u001B[2J\r\u0007" ] ."#;
     let scratch = Scratch::world(r#"ex:a ex:p "\u009B2J\u202E <http://example.org/kept>" ; ex:q 1 ."#, shapes);
     scratch.sh(format!("misshape generate {WORLD} --kind remove -k 1 -n 1 --out suite")).ok();
-    for flags in ["", "--repair sparql", "--repair patch"] {
+    for (flags, escape) in [("", r"\u"), ("--repair sparql", r"\U0000"), ("--repair patch", r"\u")] {
         let text = scratch.sh(format!("misshape show suite {flags}")).ok().stdout.clone();
-        assert!(text.contains(r#""\u009B2J\u202E <http://example.org/kept>""#), "{text}");
+        assert!(text.contains(&format!(r#""{escape}009B2J{escape}202E <http://example.org/kept>""#)), "{text}");
         assert!(text.chars().all(|c| c == '\n' || !c.is_control()), "{text:?}");
     }
 }

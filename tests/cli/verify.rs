@@ -94,7 +94,7 @@ fn necessity_is_checked_where_it_is_claimed() {
     let doubled = |necessary: bool| {
         forged(&scratch, |case| {
             (case["k"], case["injections"], case["necessary"]) = (json!(2), json!(universe), json!(necessary));
-            case["needs"] = universe.iter().map(|own| own["needs"].clone()).find(|needs| needs == "outside").unwrap();
+            case["needs"] = json!("graph");
             for failure in case["failures"].as_array_mut().unwrap() {
                 failure["injections"] = json!([universe.iter().position(|own| own["source"] == failure["source"])]);
             }

@@ -2,9 +2,9 @@
 
 use super::fire::Firing;
 use crate::{
-    engine::{Model, Validator, targets::superclasses},
+    engine::{Model, Validator},
     query::Evaluator,
-    rdf::{GO, Id, Pattern, Triple, View},
+    rdf::{GO, Id, Pattern, STOP, Triple, View},
     shapes::{Check, Expression, Head, Rule, ShapeId, Target},
 };
 
@@ -24,10 +24,7 @@ impl Model {
             );
         }
         if let Some(stamp) = view.stamp(triple).filter(|&stamp| stamp > 0 && Some(stamp) != self.store.stamp(triple)) {
-            for rule in schedule.negating(triple.p) {
-                let foci = if schedule.whole.contains(&rule) { &[Id::NONE][..] } else { &[triple.s, triple.o] };
-                runs.extend(foci.iter().map(|&focus| (Firing { rule, focus }, Some(stamp))));
-            }
+            runs.extend(self.negating_firings(triple).map(|firing| (firing, Some(stamp))));
         }
         let mut derivations: Vec<Vec<Triple>> = Vec::new();
         for (firing, time) in runs {
@@ -47,6 +44,23 @@ impl Model {
         derivations.sort_unstable();
         derivations.dedup();
         derivations
+    }
+
+    /// Whether a rule with negation makes `triple` in `view`, which lacks it. This is far cheaper than a replay.
+    pub fn would_return(&self, view: View, triple: Triple) -> bool {
+        let validator = Validator::new(&self.program, view);
+        self.negating_firings(triple)
+            .any(|firing| validator.fire(firing, &mut |_, made| if made == triple { STOP } else { GO }).is_break())
+    }
+
+    /// The firings, at the triple's own nodes, that its absence could set off.
+    fn negating_firings(&self, triple: Triple) -> impl Iterator<Item = Firing> {
+        let schedule = &self.program.schedule;
+        schedule.negating(triple.p).flat_map(move |rule| {
+            let foci =
+                if schedule.whole.contains(&rule) { [Some(Id::NONE), None] } else { [triple.s, triple.o].map(Some) };
+            foci.into_iter().flatten().map(move |focus| Firing { rule, focus })
+        })
     }
 }
 
@@ -81,7 +95,7 @@ impl Validator<'_> {
     /// The `rdf:type` triples that make a node an instance of a class.
     pub fn typings(&self, node: Id, class: Id) -> Vec<Triple> {
         let mut typings = self.view.triples(Pattern::objects(node, self.view.terms.vocab().rdf_type));
-        typings.retain(|typing| superclasses(self.view, typing.o).contains(&class));
+        typings.retain(|typing| self.is_subclass(typing.o, class));
         typings
     }
 

@@ -30,10 +30,9 @@ impl Census {
         let mut census = Self::of(&terms, &store.own);
         let background = [&store.shared, &store.background].map(|graph| Self::of(&terms, graph));
         for other in background {
-            other
-                .literals
-                .into_iter()
-                .for_each(|(datatype, literals)| drop(census.literals.entry(datatype).or_insert(literals)));
+            for (datatype, literals) in other.literals {
+                census.literals.entry(datatype).or_insert(literals);
+            }
             if census.nodes.is_empty() {
                 census.nodes = other.nodes;
             }

@@ -12,6 +12,7 @@ mod nodes;
 mod patterns;
 mod pool;
 
+pub use nodes::WRAPPED;
 pub use pool::Pools;
 
 use crate::{
@@ -88,20 +89,22 @@ impl<'a> Proposer<'a> {
     /// Terms that get `verdict` from a constraint on values, best first. Under a qualified count, `true` is to count.
     pub fn judged(&self, spot: Spot, constraint: ConstraintId, verdict: bool) -> Vec<Offer> {
         let mut basket = self.basket_at(spot, self.validator.program.shapes[constraint].key);
-        let pool = self.pool(constraint, spot.step, verdict);
-        basket.some(pool, pool.len()).take(8).for_each(|(text, detail)| basket.text(text, detail));
-        let pooled = basket.offers.len();
+        let is_judged = |offer: &Offer| self.validator.passes(spot.node, constraint, offer.0) == verdict;
         if let Some(old) = spot.old {
             self.vary(&mut basket, old, spot.step, constraint, verdict);
+            basket.offers.retain(is_judged);
         }
+        // To put a slip of some other value in the place of this one would be two errors at once.
+        let (pool, has_own) = (self.pool(constraint, spot.step, verdict), !basket.offers.is_empty());
+        let is_real = |text: &str| self.terms().find(text).is_some_and(|term| !self.terms().is_new(term));
+        let pooled = basket.some(pool, pool.len()).filter(|entry| !has_own || is_real(&entry.0));
+        pooled.take(8).for_each(|(text, detail)| basket.text(text, detail));
         // The pool is tested already, unless the verdict depends on the focus.
-        if spot.old.is_some() || self.validator.program.shapes[constraint].check.is_opaque() {
-            let mut offers = std::mem::take(&mut basket.offers);
-            offers.rotate_left(pooled);
-            offers.retain(|offer| self.validator.passes(spot.node, constraint, offer.0) == verdict);
-            return self.ranked(offers, spot.node, spot.step, constraint);
+        let is_opaque = self.validator.program.shapes[constraint].check.is_opaque();
+        if is_opaque {
+            basket.offers.retain(is_judged);
         }
-        basket.offers
+        if is_opaque || has_own { self.ranked(basket.offers, spot.node, spot.step, constraint) } else { basket.offers }
     }
 
     /// Terms for one more value of a constraint's shape, which pass all else that it asks if any can. There is

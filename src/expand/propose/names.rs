@@ -128,7 +128,9 @@ impl Proposer<'_> {
         let other_scheme = iri
             .strip_prefix("https:")
             .map(|rest| format!("http:{rest}"))
-            .or_else(|| Some(format!("https:{}", iri.strip_prefix("http:")?)));
+            .or_else(|| Some(format!("https:{}", iri.strip_prefix("http:")?)))
+            // People get the scheme of a vocabulary wrong, not that of their own nodes.
+            .filter(|_| !self.validator.view.store.describes(seed));
         let offers: Vec<_> = slipped
             .map(|iri| (iri, "a slip in a name"))
             .chain(other_scheme.map(|iri| (iri, "http and https confused")))

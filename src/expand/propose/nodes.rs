@@ -1,6 +1,6 @@
 //! Nodes and values that the graph already has, and that are easily taken for one another.
 
-use super::{Basket, Proposer, literals};
+use super::{Basket, Offer, Proposer, Spot, literals};
 use crate::{
     query::Step,
     rdf::{
@@ -8,6 +8,10 @@ use crate::{
         vocab::{RDFS, XSD_STRING},
     },
 };
+
+/// The kind of error of a blank node that is to hold, as its `rdf:value`, the literal that it replaces.
+pub const WRAPPED: &str = "a value wrapped in a node of its own";
+const SIBLING: &str = "a sibling class in place of the node's own";
 
 impl Proposer<'_> {
     fn graphs(&self) -> [&Index; 2] {
@@ -34,6 +38,13 @@ impl Proposer<'_> {
                     .for_each(|value| basket.term(value, "the value of a similar node"));
             }
         }
+    }
+
+    /// A literal that other nodes have at a spot.
+    pub fn ordinary(&self, spot: Spot) -> Option<Id> {
+        let mut basket = self.basket_at(spot, 0);
+        self.peers(&mut basket, spot.step, 2);
+        basket.offers.iter().map(|offer| offer.0).find(|&peer| self.terms().is_literal(peer))
     }
 
     /// Some text of a step's values, to pad a string with.
@@ -87,23 +98,23 @@ impl Proposer<'_> {
     }
 
     /// The classes beside a class: those with the same parent, or else other classes of the data.
-    pub fn sibling_classes(&self, class: Id, node: Id) -> Vec<Id> {
+    pub fn sibling_classes(&self, class: Id, node: Id) -> Vec<Offer> {
         let (view, vocab) = (self.validator.view, self.terms().vocab());
         let mut basket = self.basket(&[self.terms().hash(class), self.terms().hash(node)]);
+        let is_used = |&class: &Id| !view.store.own.subject_pairs(vocab.rdf_type, class).is_empty();
+        let mut unused = Vec::new();
         for parent in view.objects(class, vocab.sub_class_of) {
-            let siblings: Vec<Id> = self.subclasses(parent).take(256).collect();
-            basket.some(&siblings, 6).for_each(|&sibling| basket.term(sibling, ""));
+            let siblings = self.subclasses(parent).filter(|&sibling| sibling != class).take(256);
+            let (used, others): (Vec<Id>, Vec<Id>) = siblings.partition(is_used);
+            basket.some(&used, 4).for_each(|&sibling| basket.term(sibling, SIBLING));
+            unused.extend(basket.some(&others, 1));
         }
-        self.peers(&mut basket, Step::forward(vocab.rdf_type), 6);
-        let likeness = self.likeness(Step::forward(vocab.rdf_type));
-        let mut classes: Vec<Id> = basket
-            .offers
-            .into_iter()
-            .map(|offer| offer.0)
-            .filter(|&other| other != class && self.terms().kind(other) == Kind::Iri)
-            .collect();
-        classes.sort_by_key(|&other| likeness.oddness(self.terms().text(other)) > 0);
-        classes
+        unused.into_iter().take(1).for_each(|sibling| basket.term(sibling, SIBLING));
+        for pair in basket.some(view.store.own.pairs(vocab.rdf_type), 6) {
+            basket.term(pair.1, "the class of another kind of node");
+        }
+        basket.offers.retain(|offer| offer.0 != class && self.terms().kind(offer.0) == Kind::Iri);
+        basket.offers
     }
 
     /// Instances of the classes beside a class.
@@ -148,6 +159,10 @@ impl Proposer<'_> {
             (_, Some(text)) if oxiri::Iri::parse(&*text).is_ok() && text.contains('/') => {
                 basket.term(terms.intern_iri(&text), "a string written as an IRI")
             }
+            (_, Some(_)) if terms.literal(seed).is_some_and(|literal| !literal.is_text()) => {
+                let nodes = basket.some(&self.census().nodes, 1);
+                nodes.for_each(|&node| basket.term(node, "a link where a plain value belongs"));
+            }
             (_, Some(text)) => {
                 if let Some(named) = self.iri_from(basket, &text) {
                     basket.term(named, "a link where text belongs");
@@ -172,7 +187,7 @@ impl Proposer<'_> {
         }
         if !terms.is_blank(seed) {
             let blank = self.new_node(basket, None, Kind::Blank);
-            basket.term(blank, "a blank node in place of a name or a value");
+            basket.term(blank, if terms.is_literal(seed) { WRAPPED } else { "a blank node in place of a name" });
         }
     }
 

@@ -80,7 +80,7 @@ impl<'a> Proposer<'a> {
         let learn = || {
             let pairs = self.pools.world.model.store.own.pairs(step.predicate);
             let values = self.basket(&[]).some(pairs, 512).map(|pair| if step.is_inverse { pair.0 } else { pair.1 });
-            Likeness::new(values.map(|value| self.terms().text(value)))
+            Likeness::new(&values.map(|value| self.terms().text(value)).collect::<Vec<_>>())
         };
         self.pools.likeness.get(&step).map_or(&self.pools.unknown, |cell| cell.get_or_init(learn))
     }

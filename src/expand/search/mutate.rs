@@ -9,7 +9,7 @@ use crate::{
     engine::{Program, Validator},
     query::{Expr, Op, Operator, Place, Step},
     rdf::{Id, Kind, Pattern, Reads, Triple},
-    shapes::{Check, Expression, QueryId},
+    shapes::{Check, Expression, QueryId, SHAPES_GRAPH},
     support::{Set, hash, limits},
 };
 
@@ -80,7 +80,10 @@ fn constants(program: &Program, trial: &Trial) -> Vec<Id> {
             }
         });
     }
-    found.retain(|&term| term != Id::NONE);
+    // `$currentShape` and `$shapesGraph` are bound for every query, and are no values of the data.
+    let bound =
+        [Some(program.shapes[constraint.shape].node), trial.context.view.terms.find(&format!("<{SHAPES_GRAPH}>"))];
+    found.retain(|&term| term != Id::NONE && !bound.contains(&Some(term)));
     found.sort_by_key(|&term| trial.context.view.terms.hash(term));
     found.dedup();
     found
@@ -131,7 +134,8 @@ fn proposals(trial: &Trial, lookup: &Lookup, constants: &[Id]) -> Vec<Proposal> 
     let model = old.or(peers.first().copied());
     let is_alike = |term: Id| model.is_none_or(|model| view.terms.kind(model) == view.terms.kind(term));
     let mut near = nearby::values(view.terms, constants, model);
-    near.retain(|it| is_alike(it.0) && !view.has(Pattern::predicate(it.0)));
+    let may_be_subject = |term: Id| !lookup.step.is_inverse || view.store.describes(term);
+    near.retain(|it| is_alike(it.0) && may_be_subject(it.0) && !view.has(Pattern::predicate(it.0)));
     let mut sources = [
         lookup.missed.iter().map(|&term| (term, None)).collect(),
         near,

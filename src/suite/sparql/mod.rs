@@ -50,7 +50,7 @@ fn undo(terms: &Terms, reference: &[Quad], delta: Delta<Quad>) -> Result<Option<
 
 /// As [`repair`], for a delta that names no blank node.
 pub fn repair_without_graph(delta: &Delta<String>) -> Result<String> {
-    let dictionary = Dictionary::default();
+    let dictionary = Dictionary::new();
     let terms = &Terms::new(&dictionary);
     let side = |lines: &[String]| lines.iter().map(|line| read::line(terms, line.as_bytes())).collect::<Result<_>>();
     let repair = Delta { delete: side(&delta.add)?, add: side(&delta.delete)? };

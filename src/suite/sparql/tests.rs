@@ -14,7 +14,7 @@ fn graph(terms: &Terms, edges: &[Edge], labels: &[usize]) -> Vec<Quad> {
 
 /// The update for one pair of graphs, run on copies whose ids are in other orders, so that `LIMIT 1` picks others.
 fn update_restores(reference: &[Edge], broken: &[Edge], orders: &[Vec<usize>]) -> String {
-    let dictionary = Dictionary::default();
+    let dictionary = Dictionary::new();
     let (terms, labels) = (&Terms::new(&dictionary), &(0..BLANKS).collect::<Vec<_>>());
     let [from, to] = [reference, broken].map(|edges| graph(terms, edges, labels));
     let update = undo(terms, &from, Delta::between(&from, &to)).unwrap().expect("a pattern");
@@ -51,14 +51,14 @@ fn a_node_that_is_gone_is_made_anew() {
 
 #[test]
 fn a_graph_with_a_blank_name_that_is_gone_has_no_update() {
-    let dictionary = Dictionary::default();
+    let dictionary = Dictionary::new();
     let terms = &Terms::new(&dictionary);
     let reference = [read::line(terms, b"<x:s> <x:p> <x:o> _:g .").unwrap()];
     assert_eq!(undo(terms, &reference, Delta::between(&reference, &[])).unwrap(), None);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 400, failure_persistence: None, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     /// Few predicates and few names, so that the graphs have cycles and symmetries.
     #[test]

@@ -3,7 +3,7 @@
 use super::pattern::{ANY, Absent, Pattern};
 use crate::{
     rdf::{Delta, Id, Quad, Terms},
-    support::Map,
+    support::{Map, text::is_unprintable},
 };
 
 /// Writes terms, with a variable for each of some blank nodes.
@@ -72,7 +72,7 @@ fn escaped(lexical: &str) -> String {
             '\n' => text.push_str("\\n"),
             '\r' => text.push_str("\\r"),
             '\t' => text.push_str("\\t"),
-            _ if c.is_control() || last == '\\' && matches!(c, 'u' | 'U') => {
+            _ if is_unprintable(c) || last == '\\' && matches!(c, 'u' | 'U') => {
                 text += &format!("\\U{:08X}", u32::from(c))
             }
             _ => text.push(c),
