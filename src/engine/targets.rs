@@ -79,6 +79,9 @@ impl Validator<'_> {
     /// A class is a subclass of itself.
     pub fn is_subclass(&self, own: Id, class: Id) -> bool {
         let (view, up) = (self.view, Step::forward(self.view.terms.vocab().sub_class_of));
+        if let Some(flow) = view.known_ancestors(own, &mut |above| if above == class { STOP } else { GO }) {
+            return flow.is_break();
+        }
         if view.is_recording() {
             // Stops as early as it can: each lookup is one more read to keep.
             return up.repeat(view, own, false, &mut |above| if above == class { STOP } else { GO }).is_break();

@@ -57,7 +57,7 @@ impl Fixpoint {
     /// Takes the verdict on the current site, and moves to the next that may still fall.
     fn advance(&mut self, holds: bool) -> Option<Site> {
         if let Some(entry) = self.current.filter(|_| !holds).and_then(|site| self.assumed.get_mut(&site)) {
-            std::mem::replace(entry, (false, Vec::new())).1.into_iter().for_each(|relier| self.enqueue(relier));
+            std::mem::take(entry).1.into_iter().for_each(|relier| self.enqueue(relier));
         }
         self.current =
             std::iter::from_fn(|| self.queue.pop_front()).find(|site| self.queued.remove(site) && self.assumed[site].0);

@@ -24,6 +24,8 @@ pub struct Alternative {
     pub trail: Vec<(Id, ShapeId)>,
     /// The name that the focus has afterwards, if that is another.
     pub renamed: Option<Id>,
+    /// Once it is known to fail its target: the targeted shape, and the result's own path.
+    pub result: Option<(ShapeId, Option<Id>)>,
 }
 
 impl Alternative {
@@ -36,6 +38,7 @@ impl Alternative {
             lost: Vec::new(),
             trail: Vec::new(),
             renamed: None,
+            result: None,
         }
     }
 

@@ -27,6 +27,9 @@ pub struct Aim {
     pub depth: u32,
 }
 
+/// A node, a shape, the verdict wanted, and the depth.
+type Task = (Id, ShapeId, Polarity, u32);
+
 pub struct Rewriter<'a> {
     pub expander: &'a Expander<'a>,
     pub limits: &'a Limits,
@@ -38,8 +41,8 @@ pub struct Rewriter<'a> {
     pub proposer: Proposer<'a>,
     pub support: Support<'a>,
     pub ledger: &'a Ledger,
-    /// Of shapes that are not recursive, by node, shape, polarity and depth.
-    known: RefCell<Map<(Id, ShapeId, Polarity, u32), Vec<Alternative>>>,
+    /// Of shapes that are not recursive.
+    known: RefCell<Map<Task, Vec<Alternative>>>,
     /// The recursive shapes that are being rewritten, and the new nodes that are being built.
     pub open: RefCell<Vec<(Id, ShapeId)>>,
     /// How many more times the current target may enter a recursive shape.

@@ -168,10 +168,8 @@ impl Surveyor<'_> {
                     let stays = reports && matches!(check, Check::Property(_));
                     is_settled &= held.iter().all(|inner| self.is_settled[inner.index()]);
                     // Below a property shape, those that report are sites of their own.
-                    for &inner in held
-                        .iter()
-                        .filter(|inner| !self.is_settled[inner.index()] && !(stays && shapes[shape].path.is_some()))
-                    {
+                    let are_sites = stays && shapes[shape].path.is_some();
+                    for &inner in held.iter().filter(|inner| !are_sites && !self.is_settled[inner.index()]) {
                         pending.extend(values.iter().map(|&value| (value, inner, usage.inside(check), stays)));
                     }
                 }

@@ -30,20 +30,19 @@ impl Rewriter<'_> {
             if self.shapes[shape].path.is_none() && !self.expander.survey.is_trivial[constraint.index()] {
                 alternatives.extend(self.refocus(aim));
             }
-            alternatives.retain(|alternative| {
-                let works = self.is_plain(alternative, aim, origin) || self.judge(alternative, aim).is_some();
-                if !works && !alternative.lost.is_empty() {
+            let has_own_path = matches!(self.shapes[constraint].check, Check::Closed(_) | Check::Select(_));
+            alternatives.retain_mut(|alternative| {
+                let is_plain = !has_own_path && self.is_plain(alternative, aim, origin);
+                alternative.result = if is_plain { Some((origin, None)) } else { self.judge(alternative, aim) };
+                if alternative.result.is_none() && !alternative.lost.is_empty() {
                     self.ledger.note(constraint, Reason::Undone);
                 }
-                works
+                alternative.result.is_some()
             });
             for alternative in &self.sample(alternatives, self.limits.max_per_target, Limit::PerTarget) {
-                let focus = alternative.renamed.unwrap_or(node);
-                let has_own_path = matches!(self.shapes[constraint].check, Check::Closed(_) | Check::Select(_));
-                let (shape, path) = (has_own_path || focus != node)
-                    .then(|| self.judge(alternative, aim))
-                    .flatten()
-                    .unwrap_or((origin, None));
+                let (focus, Some((shape, path))) = (alternative.renamed.unwrap_or(node), alternative.result) else {
+                    continue;
+                };
                 [constraint, alternative.cause.1]
                     .into_iter()
                     .for_each(|attacked| self.ledger.note(attacked, Reason::Filtered));

@@ -169,7 +169,7 @@ impl Rewriter<'_> {
     /// Adds a node that no graph has, with the properties that give it the verdict.
     pub(super) fn built(&self, aim: Aim, opening: &Opening, turn: Polarity, number: u64) -> Vec<Alternative> {
         let (mut alternatives, shape) = (Vec::new(), self.shapes[aim.constraint].shape);
-        if self.open.borrow().iter().any(|open| *open == (Id::NONE, shape))
+        if self.open.borrow().contains(&(Id::NONE, shape))
             || self.open.borrow().len() > self.limits.max_depth
         {
             return alternatives;

@@ -11,6 +11,7 @@ use std::collections::VecDeque;
 pub type Nodes = SmallVec<[Id; 8]>;
 
 type State = u32;
+type Position = (Id, State);
 const START: State = 0;
 const END: State = 1;
 
@@ -156,9 +157,9 @@ impl Automaton {
     fn search(
         &self,
         view: View,
-        start: (Id, State),
+        start: Position,
         backwards: bool,
-        visit: &mut dyn FnMut((Id, State), (Id, State), Option<Triple>) -> Flow,
+        visit: &mut dyn FnMut(Position, Position, Option<Triple>) -> Flow,
     ) -> Flow {
         let (mut seen, mut queue) = (Set::from_iter([start]), VecDeque::from([start]));
         visit(start, start, None)?;
@@ -290,6 +291,12 @@ impl Step {
     /// Visits what taking this step again and again leads to. Class hierarchies make this the hottest
     /// walk, and most are so short that a list is the best set.
     pub fn repeat(self, view: View, start: Id, at_least_once: bool, visit: &mut dyn FnMut(Id) -> Flow) -> Flow {
+        if !at_least_once
+            && self == Self::forward(view.terms.vocab().sub_class_of)
+            && let Some(flow) = view.known_ancestors(start, visit)
+        {
+            return flow;
+        }
         let mut found = SmallVec::<[Id; 16]>::from_slice(&[start]);
         let mut many: Option<Set<Id>> = None;
         let mut owes_start = at_least_once;

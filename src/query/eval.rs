@@ -98,6 +98,14 @@ pub struct Evaluator<'a> {
     fault: RefCell<Option<Error>>,
     /// The triples that the current solution rests on, if they are wanted.
     trail: Option<RefCell<Vec<Triple>>>,
+    /// The last answer of each `EXISTS` of the running query.
+    answers: RefCell<Vec<Answer>>,
+}
+
+struct Answer {
+    asked: (*const Op, *const Store),
+    values: SmallVec<[Id; 8]>,
+    exists: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -114,6 +122,7 @@ impl<'a> Evaluator<'a> {
             depth: 0.into(),
             fault: None.into(),
             trail: None,
+            answers: RefCell::default(),
         }
     }
 
@@ -165,7 +174,8 @@ impl<'a> Evaluator<'a> {
             self.steps.set(limits::QUERY_STEPS);
             self.text_bytes.set(0);
         }
-        let mut row = SmallVec::<[Id; 24]>::from_elem(Id::NONE, plan.names.len());
+        self.answers.borrow_mut().clear();
+        let mut row = SmallVec::<[Id; 64]>::from_elem(Id::NONE, plan.names.len());
         let given = arguments.len().min(plan.arguments);
         row[..given].copy_from_slice(&arguments[..given]);
         row[plan.arguments..][..plan.constants.len()].copy_from_slice(&plan.constants);
@@ -178,6 +188,26 @@ impl<'a> Evaluator<'a> {
 
     pub fn exists(&self, op: &Op, frame: Frame) -> bool {
         self.run(op, frame, &mut || STOP).is_break()
+    }
+
+    /// As [`Self::exists`]. Solutions that follow each other often differ only in variables that `op` lacks.
+    pub(super) fn still_exists(&self, op: &Op, mentioned: &[Slot], frame: Frame) -> bool {
+        /// Beyond this many in one query, looking an answer up would cost more than it saves.
+        const MOST: usize = 16;
+        let asked = (std::ptr::from_ref(op), std::ptr::from_ref(frame.view.store));
+        let values = || mentioned.iter().map(|&slot| frame.row[slot].get());
+        let is_same = |last: &&Answer| last.asked == asked && values().eq(last.values.iter().copied());
+        if let Some(last) = self.answers.borrow().iter().find(is_same) {
+            return last.exists;
+        }
+        let answer = Answer { asked, values: values().collect(), exists: self.exists(op, frame) };
+        let (exists, mut answers) = (answer.exists, self.answers.borrow_mut());
+        match answers.iter().position(|last| last.asked == asked) {
+            Some(at) => answers[at] = answer,
+            None if answers.len() < MOST => answers.push(answer),
+            None => {}
+        }
+        exists
     }
 
     /// Visits each solution. The blank nodes of the plan's template are bound in it too.
@@ -197,13 +227,7 @@ impl<'a> Evaluator<'a> {
     pub fn run(&self, op: &Op, frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         self.spend(1)?;
         match op {
-            Op::Triple(places) => {
-                let [s, p, o] = places.map(|place| frame.get(place));
-                frame.view.scan(Pattern { s, p, o }, &mut |triple| {
-                    self.spend(1)?;
-                    self.resting_on(|| vec![triple], || frame.joined(places.iter().copied().zip(triple.ids()), emit))
-                })
-            }
+            Op::Triple(places) => self.triple(places, frame, emit),
             Op::Path(ends, path) => self.path(*ends, path, frame, emit),
             Op::All(ops) => self.all(ops, frame, emit),
             Op::Union(branches) => branches.iter().try_for_each(|branch| self.run(branch, frame, emit)),
@@ -247,9 +271,34 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The hottest loop, so it binds and unbinds by hand.
+    fn triple(&self, places: &[Place; 3], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
+        let (s, p, o) = (frame.get(places[0]), frame.get(places[1]), frame.get(places[2]));
+        let open =
+            |at: usize, known: Option<Id>| places[at].slot().filter(|_| known.is_none()).map(|slot| &frame.row[slot]);
+        let cells = [open(0, s), open(1, p), open(2, o)];
+        let flow = frame.view.scan(Pattern { s, p, o }, &mut |triple| {
+            self.spend(1)?;
+            let bindings = || cells.iter().zip(triple.ids()).filter_map(|(cell, id)| Some(((*cell)?, id)));
+            bindings().for_each(|(cell, id)| cell.set(id));
+            // A variable that stands in two places has kept the value of the later one.
+            if bindings().all(|(cell, id)| cell.get() == id) {
+                self.resting_on(|| vec![triple], &mut *emit)
+            } else {
+                GO
+            }
+        });
+        cells.iter().flatten().for_each(|cell| cell.set(Id::NONE));
+        flow
+    }
+
     fn all(&self, ops: &[Op], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         match ops {
             [] => emit(),
+            [Op::Triple(places), rest @ ..] => {
+                self.spend(1)?;
+                self.triple(places, frame, &mut || self.all(rest, frame, emit))
+            }
             [last] => self.run(last, frame, emit),
             [first, rest @ ..] => self.run(first, frame, &mut || self.all(rest, frame, emit)),
         }

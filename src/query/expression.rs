@@ -2,7 +2,7 @@
 
 use super::{
     Evaluator, Frame, Nodes,
-    plan::{Expr, Operator, Place, Plan},
+    plan::{Expr, Op, Operator, Place, Plan},
     scalar::fresh,
 };
 use crate::{
@@ -36,7 +36,7 @@ impl Evaluator<'_> {
                     operands.iter().map(|operand| self.value(operand, frame).unwrap_or(Id::NONE)).collect();
                 self.call(self.library.plan(*self.library.functions.get(iri)?), frame.view, &arguments)
             }
-            Expr::Bound(_) | Expr::Exists(_) | Expr::Apply(..) => {
+            Expr::Bound(_) | Expr::Exists(..) | Expr::Apply(..) => {
                 self.truth(expr, frame).map(|truth| terms.boolean(truth))
             }
         }
@@ -55,7 +55,8 @@ impl Evaluator<'_> {
         let value = |operand| self.value(operand, frame);
         match expr {
             Expr::Bound(slot) => Some(frame.row[*slot].get() != Id::NONE),
-            Expr::Exists(op) => Some(self.exists(op, frame)),
+            Expr::Exists(op, _) if matches!(**op, Op::Triple(_)) => Some(self.exists(op, frame)),
+            Expr::Exists(op, mentioned) => Some(self.still_exists(op, mentioned, frame)),
             Expr::Apply(Operator::Not, operands) => self.truth(&operands[0], frame).map(|truth| !truth),
             Expr::Apply(Operator::Or, operands) => {
                 any_is(true, operands.iter().map(|operand| self.truth(operand, frame)))

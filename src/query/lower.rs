@@ -370,9 +370,9 @@ impl<'a> Lowering<'a> {
             Expression::Variable(variable) => return Expr::Variable(self.slot(variable.as_str())),
             Expression::Bound(variable) => return Expr::Bound(self.slot(variable.as_str())),
             Expression::Exists(pattern) => {
-                return Expr::Exists(Box::new(all(
-                    self.pattern(pattern, &Scope { fixed: visible.clone(), outer: Slots::new() })
-                )));
+                return Expr::exists(
+                    all(self.pattern(pattern, &Scope { fixed: visible.clone(), outer: Slots::new() })),
+                );
             }
             Expression::Or(..) => Operator::Or,
             Expression::And(..) => Operator::And,

@@ -30,7 +30,7 @@ pub fn arrange(op: &mut Op, bound: &Slots) {
 
 fn arrange_inside(expr: &mut Expr, bound: &Slots) {
     match expr {
-        Expr::Exists(op) => arrange(op, bound),
+        Expr::Exists(op, _) => arrange(op, bound),
         Expr::Apply(_, operands) => operands.iter_mut().for_each(|operand| arrange_inside(operand, bound)),
         _ => {}
     }

@@ -86,7 +86,8 @@ pub enum Expr {
     Term(Id),
     Variable(Slot),
     Bound(Slot),
-    Exists(Box<Op>),
+    /// With the variables that the pattern mentions.
+    Exists(Box<Op>, Vec<Slot>),
     /// A term that stands for the values of these variables: the seed of a fresh term, or the `*` of `COUNT(*)`.
     Solution(u64, Slots),
     Apply(Operator, Vec<Expr>),
@@ -196,7 +197,7 @@ impl Op {
         ops.iter().for_each(|op| op.each(visit));
         for expr in exprs {
             expr.each(&mut |expr| {
-                if let Expr::Exists(op) = expr {
+                if let Expr::Exists(op, _) = expr {
                     op.each(visit);
                 }
             });
@@ -265,13 +266,18 @@ impl Op {
         let mut found = false;
         self.each(&mut |op| {
             found |= matches!(op, Self::Optional(_) | Self::Minus { .. } | Self::Table(_));
-            op.parts().1.into_iter().for_each(|expr| expr.each(&mut |expr| found |= matches!(expr, Expr::Exists(_))));
+            op.parts().1.into_iter().for_each(|expr| expr.each(&mut |expr| found |= matches!(expr, Expr::Exists(..))));
         });
         found
     }
 }
 
 impl Expr {
+    pub fn exists(op: Op) -> Self {
+        let mentioned = op.mentions().into_iter().collect();
+        Self::Exists(Box::new(op), mentioned)
+    }
+
     /// Visits this expression and its operands, but not the inside of an `EXISTS`.
     pub fn each(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
@@ -284,7 +290,7 @@ impl Expr {
         let mut slots = Slots::new();
         self.each(&mut |expr| match expr {
             Self::Variable(slot) | Self::Bound(slot) => slots.extend([*slot]),
-            Self::Exists(op) => slots.extend(op.mentions()),
+            Self::Exists(_, mentioned) => slots.extend(mentioned),
             Self::Solution(_, all) => slots.extend(all),
             Self::Term(_) | Self::Apply(..) => {}
         });
@@ -294,7 +300,7 @@ impl Expr {
     /// The pattern, if this is `EXISTS`, and whether it must match.
     pub fn existence(&self) -> Option<(&Op, bool)> {
         match self {
-            Self::Exists(op) => Some((op, true)),
+            Self::Exists(op, _) => Some((op, true)),
             Self::Apply(Operator::Not, operands) => operands[0].existence().map(|(op, wanted)| (op, !wanted)),
             _ => None,
         }

@@ -1,8 +1,11 @@
 //! An immutable set of triples, sorted three ways.
 
-use super::{Flow, GO, Id, Pattern, Triple};
+use super::{Flow, GO, Id, Pattern, Triple, vocab::Vocab};
 use crate::support::Map;
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
+
+/// Longer lines of ancestors are not kept, or a deep hierarchy would cost the square of its size.
+const ANCESTORS: usize = 48;
 
 type Pair = (Id, Id);
 
@@ -61,6 +64,7 @@ pub struct Index {
     by_predicate: Vec<Pair>,
     ranges: Map<Id, Range<usize>>,
     predicates: Vec<Id>,
+    ancestors: OnceLock<Map<Id, Box<[Id]>>>,
 }
 
 impl Index {
@@ -76,7 +80,8 @@ impl Index {
         let by_object =
             Runs::new(runs.iter().flat_map(|(p, run)| pairs[run.clone()].iter().map(|&(s, o)| (o, (*p, s)))));
         let predicates = runs.iter().map(|&(p, _)| p).collect();
-        Self { by_subject, by_object, by_predicate: pairs, ranges: runs.into_iter().collect(), predicates }
+        let ranges = runs.into_iter().collect();
+        Self { by_subject, by_object, by_predicate: pairs, ranges, predicates, ancestors: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -118,6 +123,28 @@ impl Index {
     pub fn subject_pairs(&self, p: Id, o: Id) -> &[Pair] {
         let run = self.by_object.from(o, (p, Id(0)));
         &run[..run.partition_point(|pair| pair.0 == p)]
+    }
+
+    /// A class that has a superclass, and then all its superclasses, nearest first. `None` if they are many.
+    pub(super) fn ancestors(&self, vocab: &Vocab, class: Id) -> Option<&[Id]> {
+        let line = |class: Id| {
+            let (mut line, mut next) = (vec![class], 0);
+            while let Some(&below) = line.get(next) {
+                for above in self.objects(below, vocab.sub_class_of) {
+                    if !line.contains(&above) {
+                        line.push(above);
+                    }
+                    if line.len() > ANCESTORS {
+                        return None;
+                    }
+                }
+                next += 1;
+            }
+            Some((class, line.into()))
+        };
+        let all =
+            || self.pairs(vocab.sub_class_of).chunk_by(|a, b| a.0 == b.0).filter_map(|run| line(run[0].0)).collect();
+        self.ancestors.get_or_init(all).get(&class).map(|line| &**line)
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl Stamped {
     }
 
     #[inline]
-    fn may_hold(&self, p: Id) -> bool {
+    pub(super) fn may_hold(&self, p: Id) -> bool {
         self.predicates[p.index() / 64 % 8] >> (p.0 % 64) & 1 == 1
     }
 

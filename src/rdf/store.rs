@@ -208,6 +208,24 @@ impl<'a> View<'a> {
         self.scan_data_unrecorded(pattern, visit)
     }
 
+    /// Visits a class and its superclasses, nearest first, if the background alone tells them. Most walks are these.
+    #[inline]
+    pub fn known_ancestors(&self, class: Id, visit: &mut dyn FnMut(Id) -> Flow) -> Option<Flow> {
+        let (vocab, store) = (self.terms.vocab(), self.store);
+        let p = vocab.sub_class_of;
+        if store.inferred.may_hold(p) || self.overlay.is_some_and(|overlay| overlay.added.may_hold(p)) {
+            return None;
+        }
+        let line = store.background.ancestors(vocab, class)?;
+        line.iter().all(|&class| store.own.properties(class).is_empty()).then(|| {
+            line.iter().try_for_each(|&class| {
+                visit(class)?;
+                self.note(Pattern::objects(class, p));
+                GO
+            })
+        })
+    }
+
     pub fn each(&self, pattern: Pattern, mut visit: impl FnMut(Triple)) {
         let _ = self.scan(pattern, &mut |triple| {
             visit(triple);

@@ -91,7 +91,7 @@ pub fn is_well_formed(literal: &Literal) -> bool {
         "duration" => is_duration(lexical),
         "yearMonthDuration" => is_duration(lexical) && !lexical.contains(['D', 'T']),
         "dayTimeDuration" => is_duration(lexical) && !lexical.split('T').next().is_some_and(|d| d.contains(['Y', 'M'])),
-        "hexBinary" => lexical.len() % 2 == 0 && lexical.bytes().all(|b| b.is_ascii_hexdigit()),
+        "hexBinary" => lexical.len().is_multiple_of(2) && lexical.bytes().all(|b| b.is_ascii_hexdigit()),
         "base64Binary" => is_base64(lexical),
         "normalizedString" => !lexical.contains(['\t', '\n', '\r']),
         "token" => is_token(lexical),

@@ -93,6 +93,6 @@ fn every_query_has_the_solutions_that_spareval_finds() {
                 assert_eq!(BTreeSet::from_iter(ours(&arguments)), BTreeSet::from_iter(theirs), "{}", query.algebra);
             }
         }
-        println!("{name}: {answered} of {} queries had solutions", world.shapes().queries.len());
+        assert!(answered > 0, "{name}: no query had a solution, so the comparison tells nothing");
     }
 }

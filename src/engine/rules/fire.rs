@@ -29,7 +29,7 @@ impl Validator<'_> {
         }
     }
 
-    fn fire_at(&self, rule: RuleId, focus: Id, made: &mut dyn FnMut(Id, Triple) -> Flow) -> Flow {
+    pub(super) fn fire_at(&self, rule: RuleId, focus: Id, made: &mut dyn FnMut(Id, Triple) -> Flow) -> Flow {
         let rule = &self.program.shapes[rule];
         if !rule.conditions.iter().all(|&condition| self.conforms(focus, condition)) {
             return GO;

@@ -33,6 +33,8 @@ pub fn infer(program: &Program, terms: &Terms, store: &Store, keeps_history: boo
                 .for_each(|&rule| replay.wake(Firing { rule, focus }, schedule.next(rule, 0)));
         }
     }
+    // Rules only add, so a focus stays one. But a history must hold what the target read, for edits that delete.
+    replay.targeted = if keeps_history { 0 } else { replay.live.all.len() };
     schedule.whole.iter().for_each(|&rule| replay.wake(Firing { rule, focus: Id::NONE }, schedule.next(rule, 0)));
     replay.run()?;
     Ok((replay.overlay.added, replay.outputs.map(|outputs| History::new(replay.live, outputs)).unwrap_or_default()))
@@ -74,12 +76,26 @@ struct Replay<'a> {
     newcomers: Set<Id>,
     outputs: Option<Vec<Output>>,
     derivations: u64,
+    /// The live firings below this number need not test their targets.
+    targeted: usize,
 }
 
 impl<'a> Replay<'a> {
     fn new(program: &'a Program, base: View<'a>, history: &'a History, overlay: Overlay) -> Self {
         let (live, due, agenda, newcomers) = Default::default();
-        Self { program, base, history, overlay, live, due, agenda, newcomers, outputs: None, derivations: 0 }
+        Self {
+            program,
+            base,
+            history,
+            overlay,
+            live,
+            due,
+            agenda,
+            newcomers,
+            outputs: None,
+            derivations: 0,
+            targeted: 0,
+        }
     }
 
     fn wake(&mut self, firing: Firing, time: Stamp) {
@@ -203,7 +219,8 @@ impl<'a> Replay<'a> {
         let (firing, most) = (self.live.all[number as usize], self.program.schedule.limits.inferred);
         let view = self.base.with(&self.overlay).before(time);
         let validator = Validator::new(self.program, view.recording(reads));
-        let flow = validator.fire(firing, &mut |_, triple| {
+        let is_sure = (number as usize) < self.targeted;
+        let mut take = |_, triple| {
             if let Some(outputs) = &mut self.outputs {
                 if outputs.len() == outputs.capacity() && outputs.len() > 1 << 20 {
                     History::compact(outputs);
@@ -216,7 +233,12 @@ impl<'a> Replay<'a> {
             }
             self.derivations += 1;
             if self.derivations / limits::DERIVATIONS_PER_INFERRED > most { STOP } else { GO }
-        });
+        };
+        let flow = if is_sure {
+            validator.fire_at(firing.rule, firing.focus, &mut take)
+        } else {
+            validator.fire(firing, &mut take)
+        };
         if validator.evaluator.has_failed() {
             return validator.finish().at(self.rule_name(number));
         }

@@ -104,8 +104,8 @@ fn passing(expr: &Expr, wanted: bool) -> Vec<Goal> {
     let filter = |expr: &Expr| Op::Filter(if wanted { expr.clone() } else { negated(expr.clone()) });
     match (expr, wanted) {
         _ if !reads_graph(expr) => only(&filter(expr), Role::Test),
-        (Expr::Exists(inner), true) => matching(inner),
-        (Expr::Exists(inner), false) => only(&filter(expr), Role::Absence((**inner).clone())),
+        (Expr::Exists(inner, _), true) => matching(inner),
+        (Expr::Exists(inner, _), false) => only(&filter(expr), Role::Absence((**inner).clone())),
         (Expr::Apply(Operator::Not, operands), _) => passing(&operands[0], !wanted),
         (Expr::Apply(Operator::Or, operands), true) | (Expr::Apply(Operator::And, operands), false) => {
             operands.iter().flat_map(|operand| passing(operand, wanted)).collect()
@@ -119,7 +119,7 @@ fn passing(expr: &Expr, wanted: bool) -> Vec<Goal> {
 
 /// Cut every solution, or turn one of the filters round.
 fn failing(op: &Op) -> Vec<Goal> {
-    let mut goals = passing(&Expr::Exists(Box::new(op.clone())), false);
+    let mut goals = passing(&Expr::exists(op.clone()), false);
     let parts = if let Op::All(ops) = op { ops } else { std::slice::from_ref(op) };
     for (at, part) in parts.iter().enumerate() {
         if let Op::Filter(expr) = part {
@@ -133,6 +133,6 @@ fn failing(op: &Op) -> Vec<Goal> {
 
 fn reads_graph(expr: &Expr) -> bool {
     let mut reads = false;
-    expr.each(&mut |part| reads |= matches!(part, Expr::Exists(_) | Expr::Apply(Operator::Function(_), _)));
+    expr.each(&mut |part| reads |= matches!(part, Expr::Exists(..) | Expr::Apply(Operator::Function(_), _)));
     reads
 }
