@@ -160,6 +160,7 @@ impl Runner {
     ) -> Result<()> {
         self.write(out, |run, out| {
             let request = pipeline::verify::Request {
+                literals: crate::rdf::value::Literals::Exact,
                 input: records(input),
                 apart: None,
                 suites: Vec::new(),

@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let world = World::load(world::Inputs { embed: args.embed, ..args.inputs.first()?.inputs() }, console.run())?;
+    let world = World::load(world::Inputs { embed: args.embed, ..args.inputs.with_shapes()? }, console.run())?;
     let end = io::stdout(|out| pipeline::expand::expand(&world, &args.limits, args.shard, console.run(), out))?;
     let cut = end.limits.iter().filter(|(_, count)| **count > 0).map(|(limit, count)| format!("{limit} cut {count}"));
     let found = counted(end.count("injections"), "injection");

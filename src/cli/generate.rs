@@ -36,7 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let destination = out.destination()?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
     let options = GenerateOptions { limits, filter, weights: weights.into(), draw };
     let generator = Generator::new(&options, &destination)?;
-    let end = generator.run(&World::load(inputs.first()?.inputs(), console.run())?, console.run())?;
+    let end = generator.run(&World::load(inputs.with_shapes()?, console.run())?, console.run())?;
     console.note(format!("{}; verified, and written to {}", draw::summary(&end), destination.folder.display()));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::{Console, inputs::Inputs, io};
 use crate::{
     rdf::Id,
-    support::error::{Error, Result},
+    support::error::Result,
     world::{self, World},
 };
 
@@ -17,11 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let inputs = args.inputs.first()?.inputs();
-    if inputs.shapes.is_empty() {
-        return Err(Error::input("there are no rules to run; pass --shapes"));
-    }
-    let world = World::load(world::Inputs { expects_failures: true, ..inputs }, console.run())?;
+    let world = World::load(world::Inputs { expects_failures: true, ..args.inputs.with_shapes()? }, console.run())?;
     let terms = world.terms();
     let mut quads: Vec<_> = world.model.store.inferred.triples().map(|triple| triple.in_graph(Id::NONE)).collect();
     terms.sort_quads(&mut quads);

@@ -5,7 +5,8 @@ use crate::{
     pipeline::open::Graphs,
     rdf::read::Format,
     record::{GraphMode, OnUnsupported},
-    support::error::Result,
+    support::error::{Error, Result},
+    world,
 };
 use std::path::PathBuf;
 
@@ -41,7 +42,7 @@ pub struct Inputs {
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// The base of relative IRIs [default: file:/// and the file's name]
-    #[arg(long, value_name = "IRI")]
+    #[arg(long, value_name = "IRI", value_parser = iri)]
     base: Option<String>,
     /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
     #[arg(long, value_name = "IRI=FILE", value_parser = context)]
@@ -70,6 +71,14 @@ impl Inputs {
         Ok(graphs)
     }
 
+    /// As [`Self::first`], for a command that can do nothing without shapes.
+    pub fn with_shapes(self) -> Result<world::Inputs> {
+        if self.shapes.is_empty() {
+            return Err(Error::input("there are no shapes; pass --shapes"));
+        }
+        Ok(self.first()?.inputs())
+    }
+
     /// For a command that reads records: what is given here overrides their header.
     pub fn later(self) -> Result<Graphs> {
         Ok(Graphs {
@@ -91,7 +100,11 @@ impl Inputs {
     }
 }
 
+pub fn iri(text: &str) -> Result<String, &'static str> {
+    Ok(text.strip_prefix('<').and_then(|iri| iri.strip_suffix('>')).unwrap_or(text).to_owned())
+}
+
 pub fn context(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (iri, file) = text.rsplit_once('=').ok_or("expected IRI=FILE")?;
-    Ok((iri.strip_prefix('<').and_then(|iri| iri.strip_suffix('>')).unwrap_or(iri).to_owned(), file.into()))
+    let (name, file) = text.rsplit_once('=').ok_or("expected IRI=FILE")?;
+    Ok((iri(name)?, file.into()))
 }

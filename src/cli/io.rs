@@ -4,8 +4,11 @@ use super::console::erase_progress;
 use crate::support::{
     error::{Error, Result},
     input::Source,
+    text,
 };
+use bstr::ByteSlice;
 use std::{
+    borrow::Cow,
     io::{self, BufWriter, IsTerminal, Write},
     path::PathBuf,
     sync::atomic::{AtomicBool, Ordering},
@@ -64,12 +67,25 @@ impl Write for Stdout {
         if self.is_terminal {
             erase_progress();
         }
-        io::stdout().write_all(bytes).map(|()| bytes.len()).map_err(named)
+        let shown: Cow<[u8]> = if self.is_terminal { escaped(bytes).into() } else { bytes.into() };
+        io::stdout().write_all(&shown).map(|()| bytes.len()).map_err(named)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush().map_err(named)
     }
+}
+
+/// JSON and N-Quads leave as they are some characters beyond ASCII that a terminal obeys. Both read this escape.
+fn escaped(bytes: &[u8]) -> Vec<u8> {
+    let mut shown = Vec::new();
+    for (start, end, c) in bytes.char_indices() {
+        match c > '~' && text::is_unprintable(c) {
+            true => shown.extend(text::printable(&c.to_string()).bytes()),
+            false => shown.extend(&bytes[start..end]),
+        }
+    }
+    shown
 }
 
 fn named(error: io::Error) -> io::Error {

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, ignore_case = true, help_heading = "Graph answers")]
     format: Option<Format>,
     /// The base of relative IRIs [default: file:/// and the file's name]
-    #[arg(long, value_name = "IRI", help_heading = "Graph answers")]
+    #[arg(long, value_name = "IRI", value_parser = inputs::iri, help_heading = "Graph answers")]
     base: Option<String>,
     /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
     #[arg(long, value_name = "IRI=FILE", value_parser = inputs::context, help_heading = "Graph answers")]

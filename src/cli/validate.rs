@@ -20,11 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let inputs = args.inputs.first()?.inputs();
-    if inputs.shapes.is_empty() {
-        return Err(Error::input("there is nothing to validate against; pass --shapes"));
-    }
-    let world = World::load(world::Inputs { expects_failures: true, ..inputs }, console.run())?;
+    let world = World::load(world::Inputs { expects_failures: true, ..args.inputs.with_shapes()? }, console.run())?;
     let terms = world.terms();
     let report = world.report(&terms, world.baseline());
     io::stdout(|out| Ok(terms.write_lines(out, report.iter().map(|triple| triple.in_graph(Id::NONE)))?))?;

@@ -6,6 +6,7 @@ use crate::{
         open,
         verify::{Emit, Request, verify},
     },
+    rdf::value::Literals,
     record::Input,
     suite::Suite,
     support::{error::Result, text::counted},
@@ -27,6 +28,9 @@ pub struct Args {
     /// Take the records from this file or suite, where another tool dropped the comments
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
+    /// How the literals of a graph compare with those of its case
+    #[arg(long, value_name = "HOW", default_value = "exact")]
+    literals: Literals,
     /// Test the edited --shapes: the reference must have no new failure, and each case's targets must still fail
     #[arg(long, requires = "shapes", conflicts_with = "out")]
     recheck: bool,
@@ -46,7 +50,8 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let (graphs, destination) = (args.inputs.later()?, args.out.destination()?);
     let place = destination.as_ref().map(|destination| format!(", and written to {}", destination.folder.display()));
     let emit = args.emit.or(destination.is_none().then_some(Emit::Cases));
-    let request = Request { input, apart, suites, graphs, recheck: args.recheck, emit, destination };
+    let request =
+        Request { input, apart, suites, graphs, literals: args.literals, recheck: args.recheck, emit, destination };
     let count = io::stdout(|out| verify(request, console.run(), out))?;
     let outcome = if args.recheck { "still caught" } else { "verified" };
     console.note(format!("{} {outcome}{}", counted(count, "case"), place.unwrap_or_default()));

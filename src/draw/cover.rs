@@ -21,6 +21,7 @@ use std::collections::BTreeMap;
 /// Unless `is_wanted`, any that works will do.
 pub fn least_harmful<T: Candidate>(
     world: &World,
+    constraint: Key,
     order: Order,
     sampled: Sampled<T>,
     is_wanted: bool,
@@ -35,7 +36,10 @@ pub fn least_harmful<T: Candidate>(
         }
     }
     let case = match best {
-        Some(pick) => {
+        Some(mut pick) => {
+            if pick.injection.lead_with(constraint) {
+                pick.injection.needs = world.needs(&queue.bench.terms, &pick.injection, &pick.trial.delta)?;
+            }
             let failures = pick.trial.failures.clone();
             Ok(queue.case(order, vec![pick], &failures)?)
         }
@@ -66,15 +70,18 @@ pub fn uncovered(world: &World, broken: &[Key], reason: impl Fn(Key) -> Reason) 
     left.map(|constraint| (key(constraint), entry(constraint))).collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
-/// `sh:property` reports nothing of its own, so where it applies it has the greatest reason of those that it holds.
+/// A holder that no rule broke has the greatest reason of those that it holds, if that tells more.
 fn inherited(shapes: &Shapes, constraint: ConstraintId, reason: impl Fn(Key) -> Reason) -> Reason {
     let (mut pending, mut seen, mut greatest) = (vec![constraint], Set::new(), None);
     while let Some(constraint) = pending.pop() {
-        match (&shapes[constraint].check, reason(Key(shapes[constraint].key))) {
-            (&Check::Property(held), Reason::NoRule) => {
-                pending.extend(shapes[held].constraints.iter().filter(|&&inner| seen.insert(inner)));
-            }
-            (_, reason) => greatest = greatest.max(Some(reason)),
+        let (check, own) = (&shapes[constraint].check, reason(Key(shapes[constraint].key)));
+        if check.is_holder() && own == Reason::NoRule {
+            let held = check.shapes().iter().flat_map(|&held| &shapes[held].constraints);
+            pending.extend(held.filter(|&&inner| seen.insert(inner)));
+        }
+        // `sh:property` reports nothing of its own.
+        if !matches!((check, own), (Check::Property(_), Reason::NoRule)) {
+            greatest = greatest.max(Some(own));
         }
     }
     greatest.unwrap_or(Reason::Trivial)

@@ -26,7 +26,7 @@ pub struct DrawOptions {
     /// Put NAME/ before each case's id
     #[arg(long)]
     pub name: Option<String>,
-    /// Candidates kept for each case [default: 8k, and at least 64]
+    /// Candidates kept for each case [default: 8 times k, and at least 64]
     #[arg(long, value_name = "N")]
     pub sample: Option<u32>,
     /// Keep an injection only if leaving it out would remove one of its failures

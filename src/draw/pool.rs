@@ -9,12 +9,12 @@ use crate::{
         error::{Error, Result},
         hash, limits,
         run::Run,
-        text::counted,
+        text::{self, counted},
     },
     world::World,
 };
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{
         PoisonError, RwLock,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -55,14 +55,20 @@ impl<'o, T: Candidate> Pool<'o, T> {
         Ok(Self { options, shard, cases: wanted().map(sample).collect(), covers: RwLock::default(), offered: 0.into() })
     }
 
-    /// Shows each sample an injection. `constraints` are its target and its cause. `build` runs once, if at all.
-    pub fn offer(&self, id: Key, weight: f64, constraints: [Key; 2], build: impl FnMut() -> Result<T>) -> Result<()> {
+    /// Shows each sample an injection. `constraints` are its target and its causes. `build` runs once, if at all.
+    pub fn offer(
+        &self,
+        id: Key,
+        weight: f64,
+        constraints: impl Iterator<Item = Key>,
+        build: impl FnMut() -> Result<T>,
+    ) -> Result<()> {
         self.offered.fetch_add(1, Relaxed);
         let mut offer = Offer::new(id, weight, build);
         if !self.options.cover {
             return self.cases.iter().try_for_each(|(_, _, sample)| sample.offer(&mut offer));
         }
-        for &constraint in &constraints[usize::from(constraints[0] == constraints[1])..] {
+        for constraint in constraints.collect::<BTreeSet<_>>() {
             if let Some(sample) = self.covers.read().unwrap_or_else(PoisonError::into_inner).get(&constraint) {
                 sample.offer(&mut offer)?;
                 continue;
@@ -83,7 +89,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
     pub fn draw(self, world: &World, mut upstream: End, run: Run, sink: impl FnMut(Case) -> Result<()>) -> Result<End> {
         let (options, injections) = (self.options, self.offered());
         if injections == 0 {
-            return Err(Error::check("nothing to draw: no injection was found, or none is left after filtering"));
+            return Err(none_came(&upstream.searched));
         }
         let searched = std::mem::take(&mut upstream.searched);
         // Every shard reads the whole universe, and those who join them add up what its limits cut.
@@ -112,7 +118,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
         let work = |(number, (constraint, sample)): (u64, (Key, Sample<T>))| {
             let (order, is_ours) =
                 (order(options.case_id(format_args!("cover/{constraint}")), 1), is_in(self.shard, number));
-            Ok((constraint, is_ours, cover::least_harmful(world, order, sample.finish(), is_ours)?))
+            Ok((constraint, is_ours, cover::least_harmful(world, constraint, order, sample.finish(), is_ours)?))
         };
         run.ordered((0..).zip(covers).map(Ok), work, |(constraint, is_ours, (case, refused))| {
             match case {
@@ -137,6 +143,14 @@ impl<'o, T: Candidate> Pool<'o, T> {
 
 fn is_in(shard: Option<Shard>, number: u64) -> bool {
     shard.is_none_or(|shard| shard.holds(number))
+}
+
+fn none_came(searched: &BTreeMap<Key, Reason>) -> Error {
+    let error = Error::check("nothing to draw: no injection was found, or none is left after filtering");
+    let mut counts = BTreeMap::<Reason, usize>::new();
+    searched.values().for_each(|&reason| *counts.entry(reason).or_default() += 1);
+    let reasons: Vec<_> = counts.iter().map(|(reason, count)| format!("{count} {}", text::name(reason))).collect();
+    if reasons.is_empty() { error } else { error.hint(format_args!("constraints by reason: {}", reasons.join(", "))) }
 }
 
 fn none_works() -> Error {

@@ -32,9 +32,7 @@ impl<'w> Prober<'w> {
     pub fn probe(&mut self, mut injection: Injection) -> Result<Option<Injection>> {
         let verdict = self.bench.alone(&injection)?;
         let outcome = verdict.as_ref().map_or_else(|&refusal| refusal.reason(), |_| Reason::Filtered);
-        for constraint in [injection.constraint, injection.cause.constraint] {
-            self.tally.note(constraint, outcome);
-        }
+        injection.constraints().for_each(|constraint| self.tally.note(constraint, outcome));
         Ok(match verdict {
             Ok(trial) => {
                 injection.failures = Some(self.bench.describe(&trial.failures, [&trial].into_iter()));

@@ -4,6 +4,7 @@ use super::{limits::Limit, rewrite::Rewriter};
 use crate::{
     edit::{Operation, conflict},
     rdf::{Delta, Id, Terms, Triple},
+    record::Reason,
     shapes::{ConstraintId, ShapeId},
     support::{Map, Set, hash},
 };
@@ -16,6 +17,8 @@ pub struct Alternative {
     pub cause: (Id, ConstraintId),
     /// How many nested shapes lie between the target and the cause.
     pub depth: u32,
+    /// Other causes that have no edits but these, each with its depth.
+    pub also: Vec<(Id, ConstraintId, u32)>,
     /// Whether it plainly works. Any other is tried on the graph before it is kept.
     pub is_sure: bool,
     /// The inferred triples that go with its deletes.
@@ -34,12 +37,17 @@ impl Alternative {
             operations: operations.into_iter().collect(),
             cause,
             depth: 0,
+            also: Vec::new(),
             is_sure: false,
             lost: Vec::new(),
             trail: Vec::new(),
             renamed: None,
             result: None,
         }
+    }
+
+    pub fn causes(&self) -> impl Iterator<Item = (Id, ConstraintId, u32)> {
+        [(self.cause.0, self.cause.1, self.depth)].into_iter().chain(self.also.iter().copied())
     }
 
     pub fn edits(&self) -> Delta<Triple> {
@@ -79,7 +87,7 @@ pub fn edits_hash<T>(edits: &Delta<T>, of: impl Fn(&T) -> u64) -> u64 {
 
 impl Rewriter<'_> {
     /// Drops repeats, and keeps at most `most`: one for each cause in turn, so that no constraint is crowded out.
-    pub(super) fn sample(&self, alternatives: Vec<Alternative>, most: usize, limit: Limit) -> Vec<Alternative> {
+    pub(super) fn sample(&self, mut alternatives: Vec<Alternative>, most: usize, limit: Limit) -> Vec<Alternative> {
         if alternatives.len() < 2 {
             return alternatives;
         }
@@ -98,8 +106,19 @@ impl Rewriter<'_> {
             distinct.push((turn(at), hash, at));
             *taken.entry(alternatives[at].cause.1).or_default() += 1;
         }
+        // A cause that is left with none shares one.
+        for (same, &(_, _, at)) in keys.chunk_by(|a, b| a.1 == b.1).zip(&distinct) {
+            let causes = same.iter().flat_map(|key| alternatives[key.2].causes());
+            let mut also: Vec<_> = causes.filter(|cause| !taken.contains_key(&cause.1)).collect();
+            also.sort_by_key(|cause| (self.shapes[cause.1].key, self.terms.hash(cause.0), cause.2));
+            also.dedup_by_key(|cause| cause.1);
+            alternatives[at].also = also;
+        }
         distinct.sort_unstable();
-        distinct.iter().skip(most).for_each(|key| self.ledger.limited(limit, 1, alternatives[key.2].cause.1));
+        for dropped in distinct.iter().skip(most).map(|key| &alternatives[key.2]) {
+            self.ledger.cut(limit, 1);
+            dropped.causes().for_each(|cause| self.ledger.note(cause.1, Reason::Limit));
+        }
         let kept: Set<usize> = distinct.into_iter().take(most).map(|key| key.2).collect();
         alternatives
             .into_iter()

@@ -4,7 +4,7 @@ use super::alternative::{Alternative, edits_hash};
 use crate::{
     edit::Kind,
     rdf::{Delta, Id, Quad, Terms, Triple},
-    record::{self, Cause, Injection, Key},
+    record::{self, Also, Cause, Injection, Key},
     shapes::{ConstraintId, ShapeId},
     world::World,
 };
@@ -34,12 +34,10 @@ impl Found<'_> {
         })
     }
 
-    pub fn constraint(&self) -> Key {
-        self.world.key(self.constraint)
-    }
-
-    pub fn cause(&self) -> Key {
-        self.world.key(self.alternative.cause.1)
+    /// Its target and its causes.
+    pub fn constraints(&self) -> impl Iterator<Item = Key> {
+        let causes = self.alternative.causes().map(|cause| cause.1);
+        [self.constraint].into_iter().chain(causes).map(|constraint| self.world.key(constraint))
     }
 
     pub fn record(&self) -> Injection {
@@ -74,6 +72,12 @@ impl Found<'_> {
                 extra: Default::default(),
             }
         };
+        let describe = |node: Id, cause: ConstraintId| Cause {
+            node: text(node),
+            constraint: world.key(cause),
+            component: world.component(cause).to_owned(),
+            extra: Default::default(),
+        };
         let (node, cause) = alternative.cause;
         let Delta { delete, add } = world.lines(terms, &placed);
         Injection {
@@ -81,17 +85,17 @@ impl Found<'_> {
             focus: text(self.focus),
             shape: text(shapes[self.shape].node),
             source: text(shapes.source(constraint).node),
-            constraint: self.constraint(),
+            constraint: world.key(constraint),
             component: world.component(constraint).to_owned(),
             path: world.result_path(terms, constraint, self.path),
             severity: world.severity(constraint).to_owned(),
-            cause: Cause {
-                node: text(node),
-                constraint: self.cause(),
-                component: world.component(cause).to_owned(),
-                extra: Default::default(),
-            },
+            cause: describe(node, cause),
             depth: alternative.depth,
+            also: alternative
+                .also
+                .iter()
+                .map(|&(node, cause, depth)| Also { cause: describe(node, cause), depth })
+                .collect(),
             delete,
             add,
             kinds: alternative

@@ -176,14 +176,13 @@ impl Rewriter<'_> {
 
     /// The best of the offers that fit.
     pub(super) fn shortlist(&self, spot: Spot, offers: Vec<Offer>) -> Vec<Offer> {
-        let (mut offers, mut kept) = (offers.into_iter(), Vec::new());
-        kept.extend(
-            offers
-                .by_ref()
-                .filter(|offer| offer.0 != spot.node && self.fits(spot, offer.0))
-                .take(self.candidates(spot)),
-        );
+        let own = offers.iter().copied().find(|offer| offer.0 == spot.node);
+        let mut offers = offers.into_iter();
+        let fitting = offers.by_ref().filter(|offer| offer.0 != spot.node && self.fits(spot, offer.0));
+        let mut kept: Vec<Offer> = fitting.take(self.candidates(spot)).collect();
         self.ledger.cut(Limit::Candidates, offers.len());
+        // A link from a node to itself is a rare mistake, and the last resort.
+        kept.extend(own.filter(|own| kept.is_empty() && self.fits(spot, own.0)));
         kept
     }
 

@@ -27,6 +27,7 @@ impl Rewriter<'_> {
                 let spot = Spot { node, step, old };
                 self.proposer.any(spot).into_iter().filter(|offer| self.fits(spot, offer.0)).collect()
             },
+            examples: &|pattern, like| self.proposer.examples(pattern, like),
             rename: &|node| self.proposer.names(node),
         };
         let outcome = search(&context, aim.node, aim.constraint, aim.polarity);

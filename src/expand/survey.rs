@@ -53,7 +53,7 @@ impl Survey {
             sites: Vec::new(),
             baseline: world.baseline().iter().map(|failure| (failure.focus, failure.constraint)).collect(),
             reasons: vec![None; shapes.constraints.len()],
-            is_trivial: trivial::all(shapes),
+            is_trivial: trivial::all(shapes, terms.vocab().rdf_type),
             reaches_cycle: reaches_cycle(shapes),
             branches: shapes.constraint_ids().map(|constraint| branches(shapes, constraint)).collect(),
             foci: Set::default(),

@@ -43,9 +43,8 @@ impl Rewriter<'_> {
                 let (focus, Some((shape, path))) = (alternative.renamed.unwrap_or(node), alternative.result) else {
                     continue;
                 };
-                [constraint, alternative.cause.1]
-                    .into_iter()
-                    .for_each(|attacked| self.ledger.note(attacked, Reason::Filtered));
+                let attacked = alternative.causes().map(|cause| cause.1).chain([constraint]);
+                attacked.for_each(|attacked| self.ledger.note(attacked, Reason::Filtered));
                 emit(&Found {
                     world: self.expander.world,
                     terms: self.terms,

@@ -6,8 +6,8 @@ use crate::{
 };
 
 /// By constraint.
-pub fn all(shapes: &Shapes) -> Vec<bool> {
-    let mut trivial: Vec<bool> = shapes.constraint_ids().map(|id| is_plainly_trivial(shapes, id)).collect();
+pub fn all(shapes: &Shapes, rdf_type: Id) -> Vec<bool> {
+    let mut trivial: Vec<bool> = shapes.constraint_ids().map(|id| is_plainly_trivial(shapes, id, rdf_type)).collect();
     loop {
         let always = |shape: &ShapeId| shapes[*shape].constraints.iter().all(|constraint| trivial[constraint.index()]);
         let follows = |&id: &ConstraintId| match &shapes[id].check {
@@ -35,7 +35,7 @@ fn deciding_targets(shapes: &Shapes, shape: ShapeId) -> Option<Vec<Target>> {
     (!targets.is_empty()).then_some(targets)
 }
 
-fn is_plainly_trivial(shapes: &Shapes, id: ConstraintId) -> bool {
+fn is_plainly_trivial(shapes: &Shapes, id: ConstraintId, rdf_type: Id) -> bool {
     let (shape, check) = (shapes[id].shape, &shapes[id].check);
     let path = shapes.path_of(shape);
     let all_targets = |test: &dyn Fn(Target) -> bool| {
@@ -57,6 +57,7 @@ fn is_plainly_trivial(shapes: &Shapes, id: ConstraintId) -> bool {
         Check::Count(Bound::Min(1)) => {
             matches!(path, Some(Path::ZeroOrMore(_) | Path::ZeroOrOne(_)))
                 || all_targets(&|target| match target {
+                    Target::Class(_) => is_step(rdf_type, false),
                     Target::SubjectsOf(predicate) => is_step(predicate, false),
                     Target::ObjectsOf(predicate) => is_step(predicate, true),
                     _ => false,

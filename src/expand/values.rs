@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     edit::Polarity::{self, Satisfy, Violate},
+    query::Step,
     rdf::{Id, Kind},
     shapes::{Bound, Check, ConstraintId},
     support::{hash, limits},
@@ -42,7 +43,10 @@ impl Rewriter<'_> {
             chosen.iter().flat_map(|&value| self.swaps(aim, value, Violate, false)).collect();
         // One more value would break a maximum too, and blur the error.
         let is_full = |&other: &ConstraintId| matches!(self.shapes[other].check, Check::Count(bound @ Bound::Max(_)) if !bound.allows(values.len() + 1));
-        if alternatives.is_empty() || !self.shapes.source(aim.constraint).constraints.iter().any(is_full) {
+        let has_room = !self.shapes.source(aim.constraint).constraints.iter().any(is_full);
+        // To swap the focus's class may take it out of its target.
+        let typed = Step::forward(self.terms.vocab().rdf_type);
+        if alternatives.is_empty() || has_room || self.path(aim).and_then(|path| path.step()) == Some(typed) {
             alternatives.extend(
                 self.opening(aim, 0).into_iter().flat_map(|opening| self.offers_at(aim, &opening, Violate, false)),
             );
@@ -169,9 +173,7 @@ impl Rewriter<'_> {
     /// Adds a node that no graph has, with the properties that give it the verdict.
     pub(super) fn built(&self, aim: Aim, opening: &Opening, turn: Polarity, number: u64) -> Vec<Alternative> {
         let (mut alternatives, shape) = (Vec::new(), self.shapes[aim.constraint].shape);
-        if self.open.borrow().contains(&(Id::NONE, shape))
-            || self.open.borrow().len() > self.limits.max_depth
-        {
+        if self.open.borrow().contains(&(Id::NONE, shape)) || self.open.borrow().len() > self.limits.max_depth {
             return alternatives;
         }
         self.open.borrow_mut().push((Id::NONE, shape));

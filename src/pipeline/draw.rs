@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     draw::{Candidate, DrawOptions, Pool},
-    record::{self, Batch, End, Injection, Input, Key, Line, Reader, Shard, Type},
+    record::{self, Also, Batch, End, Injection, Input, Key, Line, Reader, Shard, Type},
     support::{
         error::{Error, Result},
         run::Run,
@@ -22,6 +22,8 @@ struct Ticket {
     weight: f64,
     constraint: Key,
     cause: Cause,
+    #[serde(default)]
+    also: Vec<Also>,
 }
 
 #[derive(Deserialize)]
@@ -77,10 +79,11 @@ fn offer(pool: &Pool<Unparsed>, line: Line) -> Result<()> {
     if line.kind != Type::Injection {
         return Err(line.unexpected("draw", "injections"));
     }
-    let Ticket { id, weight, constraint, cause } = line.parse()?;
+    let Ticket { id, weight, constraint, cause, also } = line.parse()?;
     if weight <= 0.0 {
         return Err(Error::input(format!("a weight must be above 0, and this one is {weight}")).at(line.place));
     }
     let keep = || Ok(Unparsed { text: line.text.into(), place: line.place.to_string() });
-    pool.offer(id, weight, [constraint, cause.constraint], keep)
+    let others = also.iter().map(|also| also.cause.constraint);
+    pool.offer(id, weight, [constraint, cause.constraint].into_iter().chain(others), keep)
 }

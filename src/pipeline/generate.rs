@@ -57,9 +57,8 @@ impl<'o> Generator<'o> {
 
         let expander = expand::expander(world, &options.limits, None)?;
         let tally = if is_plain {
-            let offer = |(): &mut (), found: &Found| {
-                pool.offer(found.id(), 1.0, [found.constraint(), found.cause()], || Ok(found.record()))
-            };
+            let offer =
+                |(): &mut (), found: &Found| pool.offer(found.id(), 1.0, found.constraints(), || Ok(found.record()));
             expand::each_batch(&expander, run, || (), offer, drop, Ok)?
         } else {
             Selection { world, expander: &expander, probes, matcher, weigher, run }.fill(&pool)?
@@ -100,8 +99,7 @@ impl Selection<'_> {
         let offer = |(): &mut (), injection: Injection| {
             let share = |totals: &Totals| totals.share(&Facts::from(&injection), injection.weight);
             let weight = totals.as_ref().map_or(Ok(injection.weight), share)?;
-            let constraints = [injection.constraint, injection.cause.constraint];
-            pool.offer(injection.id, weight, constraints, || Ok(Injection { weight, ..injection.clone() }))
+            pool.offer(injection.id, weight, injection.constraints(), || Ok(Injection { weight, ..injection.clone() }))
         };
         let tally = self.each_kept(|| (), offer, drop)?;
         self.matcher.warn_unmatched(self.run);

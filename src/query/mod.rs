@@ -17,3 +17,4 @@ pub use automaton::{Automaton, Nodes, Step};
 pub use eval::{Evaluator, Frame, Library};
 pub use order::arrange;
 pub use plan::{Expr, Op, Operator, Place, Plan, Slot, Slots, TableForm};
+pub use scalar::Scalar;

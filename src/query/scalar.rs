@@ -14,6 +14,7 @@ use oxrdf::{NamedNode, Term};
 use spareval::QueryEvaluator;
 use spargebra::algebra::Function;
 use sparopt::algebra::Expression;
+use std::borrow::Cow;
 
 #[derive(Clone)]
 pub enum Scalar {
@@ -37,7 +38,10 @@ impl Scalar {
             Some(Expr::Term(term)) => Some(Some(*term)),
             operand => operand.is_none().then_some(None),
         };
-        let compiled = |flags_at| compile(terms, constant(1)??, constant(flags_at)?);
+        let compiled = |flags_at| {
+            let (pattern, flags) = regex_text(terms, constant(1)??, constant(flags_at)?)?;
+            regex::compile(&pattern, &flags).ok()
+        };
         match function {
             Function::Regex => Self::Regex(compiled(2)),
             Function::Replace => Self::Replace(compiled(3)),
@@ -46,9 +50,9 @@ impl Scalar {
     }
 }
 
-fn compile(terms: &Terms, pattern: Id, flags: Option<Id>) -> Option<Regex> {
+fn regex_text<'t>(terms: &'t Terms, pattern: Id, flags: Option<Id>) -> Option<(Cow<'t, str>, Cow<'t, str>)> {
     let string = |term| Some(terms.literal(term).filter(Literal::is_string)?.lexical);
-    regex::compile(&string(pattern)?, &flags.map_or(Some("".into()), string)?).ok()
+    Some((string(pattern)?, flags.map_or(Some("".into()), string)?))
 }
 
 impl Evaluator<'_> {
@@ -66,10 +70,11 @@ impl Evaluator<'_> {
         let text = |at: usize| terms.literal(*operands.get(at)?).filter(Literal::is_text);
         let regex = |known: &Option<Regex>, flags_at: usize| match known {
             Some(regex) => Some(regex.clone()),
-            None => self
-                .spend(1000)
-                .continue_value()
-                .and_then(|()| compile(terms, *operands.get(1)?, operands.get(flags_at).copied())),
+            None => {
+                let (pattern, flags) = regex_text(terms, *operands.get(1)?, operands.get(flags_at).copied())?;
+                self.spend(regex::effort(&pattern, &flags).saturating_add(1000)).continue_value()?;
+                regex::compile(&pattern, &flags).ok()
+            }
         };
         match (scalar, operands) {
             (Scalar::Regex(Some(regex)), _) => Some(terms.boolean(regex.is_match(&text(0)?.lexical))),

@@ -8,7 +8,7 @@ use crate::{
         walk::Part,
     },
     support::{
-        Map,
+        Map, Set,
         error::{Error, Result},
         hash, text,
     },
@@ -43,7 +43,7 @@ impl Update {
         let mut parts = tokens.chunk_by(|a, b| !(a.is(";") && (b.is("PREFIX") || b.is("BASE")))).peekable();
         while let Some(part) = parts.next() {
             let end = parts.peek().map_or(text.len(), |next| next[0].offset);
-            let update = parse_part(&parser, &text[..end], start)?;
+            let update = parse_part(&parser, &text[..end], start).map_err(|error| explain(error, &tokens, prefixes))?;
             parser = with_prologue(parser, part, update.base_iri.as_ref())?;
             operations.extend(update.operations.into_iter().map(|operation| (operation, update.base_iri.clone())));
             start = end;
@@ -100,6 +100,21 @@ fn parse_part(parser: &SparqlParser, text: &str, start: usize) -> Result<spargeb
         let error = parser.clone().parse_update(&padded).err().unwrap_or(error);
         Error::input(format!("not a SPARQL update: {}", tokens::syntax_message(&error)))
     })
+}
+
+/// Names two common mistakes, for which the parser only lists what it expected.
+fn explain(error: Error, tokens: &[Token], known: &Prefixes) -> Error {
+    let declared = tokens.windows(2).filter(|pair| pair[0].is("PREFIX")).filter_map(|pair| pair[1].prefix());
+    let declared: Set<&str> = declared.chain(known.iter().map(|entry| entry.0)).collect();
+    let is_any = |words: &[&str]| tokens.iter().any(|token| words.iter().any(|word| token.is(word)));
+    // In prose or another syntax, any word may have a colon.
+    if !is_any(&["INSERT", "DELETE"]) {
+        return if is_any(&["SELECT", "CONSTRUCT", "ASK"]) { error.hint("this looks like a query") } else { error };
+    }
+    match tokens.iter().filter_map(Token::prefix).find(|prefix| !declared.contains(prefix)) {
+        Some(prefix) => error.hint(format_args!("the prefix {}: is not declared", text::shortened(prefix, 40))),
+        None => error,
+    }
 }
 
 /// A parser that knows what `part`, which has been parsed, declares.

@@ -114,12 +114,7 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// The quads renamed and sorted. A node with no partner gets a label that no graph has.
-    pub fn finish(self) -> Vec<Quad> {
-        self.rename(self.from)
-    }
-
-    /// Like [`Alignment::finish`], for other quads with the same blank nodes.
+    /// Quads with the same blank nodes, renamed and sorted. A node with no partner gets a label that no graph has.
     pub fn rename(&self, quads: &[Quad]) -> Vec<Quad> {
         let rename = |id: Id| match self.renamed.get(&id) {
             Some(&partner) => partner,

@@ -6,6 +6,7 @@ mod index;
 pub mod iso;
 pub mod literal;
 pub mod load;
+pub mod matching;
 mod nesting;
 mod partition;
 mod prefixes;

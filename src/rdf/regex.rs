@@ -6,6 +6,7 @@
 use super::xsd::{NAME_REST, NAME_START};
 use crate::support::limits;
 use regex::{Regex, RegexBuilder};
+use regex_syntax::hir::{Class, Hir, HirKind};
 use std::{fmt::Write, iter::Peekable, str::Chars};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -36,8 +37,27 @@ pub fn compile(pattern: &str, flags: &str) -> Result<Regex, Fault> {
 }
 
 /// The structure of a compiled expression, for building strings that match it.
-pub fn structure(regex: &Regex) -> Option<regex_syntax::hir::Hir> {
-    regex_syntax::ParserBuilder::new().nest_limit(NEST_LIMIT).build().parse(regex.as_str()).ok()
+pub fn structure(regex: &Regex) -> Option<Hir> {
+    parse(regex.as_str())
+}
+
+/// About how many steps of a query it costs to compile an expression.
+pub fn effort(pattern: &str, flags: &str) -> u64 {
+    fn states(hir: &Hir) -> u64 {
+        let own = match hir.kind() {
+            HirKind::Literal(bytes) => bytes.0.len(),
+            HirKind::Class(Class::Unicode(class)) => class.ranges().len(),
+            HirKind::Repetition(it) => return states(&it.sub).saturating_mul(it.max.unwrap_or(it.min).max(1).into()),
+            _ => 1,
+        };
+        hir.kind().subs().iter().map(states).fold(own as u64, u64::saturating_add)
+    }
+    let translated = translate(pattern, flags).ok().filter(|_| pattern.len() <= limits::REGEX_BYTES);
+    translated.and_then(|text| parse(&text)).map_or(0, |hir| states(&hir).min(1 << 20) * 8)
+}
+
+fn parse(translated: &str) -> Option<Hir> {
+    regex_syntax::ParserBuilder::new().nest_limit(NEST_LIMIT).build().parse(translated).ok()
 }
 
 /// The crate counts a repetition, an alternation and a sequence as levels too.

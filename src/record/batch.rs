@@ -1,6 +1,10 @@
 //! A block of a stream, cut into lines that a worker thread can take.
 
-use super::{COMMENT, FORMAT, Header, Line, Quads, Shard, Type, line::Place, write::write};
+use super::{
+    COMMENT, FORMAT, Header, Line, Quads, Shard, Type,
+    line::{HEADER_START, Place},
+    write::write,
+};
 use crate::support::{
     error::{At, Error, Result},
     input::Block,
@@ -41,7 +45,7 @@ pub struct Batch {
 impl Batch {
     pub(super) fn new(origin: Origin, mut block: Block) -> Result<Self> {
         if origin.partial && !origin.rdf {
-            drop_cut_line(&mut block.bytes);
+            drop_cut_lines(&mut block.bytes);
         }
         let (mut entries, mut headers, mut shard) = (Vec::new(), Vec::new(), origin.shard);
         for (number, bytes) in block.lines() {
@@ -109,11 +113,20 @@ impl Batch {
     }
 }
 
-/// `head -c`, or a kill, leaves half a line at the end.
-fn drop_cut_line(bytes: &mut Vec<u8>) {
-    let start = bytes.rfind_byte(b'\n').map_or(0, |end| end + 1);
-    if serde_json::from_slice::<IgnoredAny>(&bytes[start..]).is_err_and(|error| error.is_eof()) {
-        bytes.truncate(start);
+/// `head -c`, or a kill, leaves half a line: at the end or, after `cat`, in front of the next header.
+fn drop_cut_lines(bytes: &mut Vec<u8>) {
+    let line_start = |bytes: &[u8], at: usize| bytes[..at].rfind_byte(b'\n').map_or(0, |end| end + 1);
+    let fault = |line: &[u8]| serde_json::from_slice::<IgnoredAny>(line).err();
+    let last = line_start(bytes, bytes.len());
+    if fault(&bytes[last..]).is_some_and(|error| error.is_eof()) {
+        bytes.truncate(last);
+    }
+    let mut end = bytes.len();
+    while let Some(header) = bytes[..end].rfind(HEADER_START) {
+        end = line_start(bytes, header);
+        if bytes[end..].lines().next().and_then(fault).is_some() {
+            bytes.drain(end..header);
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use crate::support::error::{Error, Result};
 use serde::Deserialize;
 use std::{borrow::Cow, fmt, io::Write};
 
+pub(super) const HEADER_START: &str = r#"{"type":"header""#;
+
 /// The `type` of a line.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Type {
@@ -124,7 +126,7 @@ fn json_error(error: &serde_json::Error, text: &str, what: &str, place: Place) -
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     // After `cat`, a cut line runs on into the next stream's header.
-    let is_cut = error.is_eof() || !error.is_data() && text.rfind(r#"{"type":"header""#).is_some_and(|at| at > 0);
+    let is_cut = error.is_eof() || !error.is_data() && text.rfind(HEADER_START).is_some_and(|at| at > 0);
     let message = match place.shard {
         Some(shard) if is_cut => format!("shard {shard} was cut in the middle of this line; run it again"),
         None if is_cut => "the stream was cut in the middle of this line".to_owned(),

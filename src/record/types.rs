@@ -201,6 +201,13 @@ pub struct Cause {
     pub extra: Extra,
 }
 
+/// Another cause of an injection, which has no injection of its own.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Also {
+    pub cause: Cause,
+    pub depth: u32,
+}
+
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Operation {
     pub kind: Kind,
@@ -230,6 +237,8 @@ pub struct Injection {
     pub severity: String,
     pub cause: Cause,
     pub depth: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Also>,
     pub delete: Vec<String>,
     pub add: Vec<String>,
     pub kinds: Vec<Kind>,
@@ -243,6 +252,21 @@ pub struct Injection {
     pub side_effects: Option<u64>,
     #[serde(flatten, deserialize_with = "untyped")]
     pub extra: Extra,
+}
+
+impl Injection {
+    /// Its target and its causes.
+    pub fn constraints(&self) -> impl Iterator<Item = Key> {
+        [self.constraint, self.cause.constraint].into_iter().chain(self.also.iter().map(|also| also.cause.constraint))
+    }
+
+    /// Makes one of its other causes the `cause`, if `constraint` is one.
+    pub fn lead_with(&mut self, constraint: Key) -> bool {
+        let Some(also) = self.also.iter_mut().find(|also| also.cause.constraint == constraint) else { return false };
+        std::mem::swap(&mut also.cause, &mut self.cause);
+        std::mem::swap(&mut also.depth, &mut self.depth);
+        true
+    }
 }
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]

@@ -1,11 +1,12 @@
 //! A line of an answers file, and the graph that it makes of the broken one.
 
-use super::{ScoreOptions, matching::sorted};
+use super::ScoreOptions;
 use crate::{
     query::update::Update,
     rdf::{
         Quad, Terms, literal,
         load::{self, Document, Merge},
+        matching::sorted,
         read::{self, Format},
     },
     suite::patch,

@@ -1,12 +1,11 @@
 //! The marks of one answer.
 
-use super::{
-    Builtin, ScoreOptions,
-    answer::Answer,
-    matching::{self, Labels, Matcher},
-};
+use super::{Builtin, ScoreOptions, answer::Answer};
 use crate::{
-    rdf::{Delta, Quad},
+    rdf::{
+        Delta, Quad,
+        matching::{self, Labels, Matcher},
+    },
     record::{Case, Failure},
     support::{Set, error::Result},
     world::World,

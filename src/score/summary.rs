@@ -18,7 +18,7 @@ const COLUMNS: [(&str, bool); 6] = [
     ("f1", false),
     ("collateral", false),
 ];
-const LABEL_COLUMNS: usize = 22;
+const LABEL_COLUMNS: usize = 21;
 
 #[derive(Clone, Default)]
 pub struct Average {

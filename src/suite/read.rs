@@ -121,8 +121,11 @@ impl Suite {
     pub fn file(&self, row: &Row, name: &str) -> Result<Option<PathBuf>> {
         let path = self.folder.join(&row.path).join(name);
         match path.canonicalize() {
-            Ok(real) if real.starts_with(&self.root) => Ok(Some(path)),
-            Ok(_) => Err(Error::input(format!("{}: a link leads outside the suite", path.display()))),
+            Ok(real) if !real.starts_with(&self.root) => {
+                Err(Error::input("a link leads outside the suite").at(path.display()))
+            }
+            Ok(real) if !real.is_file() => Err(Error::input("not a regular file").at(path.display())),
+            Ok(_) => Ok(Some(path)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error).at(path.display()),
         }

@@ -1,7 +1,10 @@
 //! A folder that is filled out of sight, and then appears whole.
 
 use super::{Suite, layout::file};
-use crate::support::error::{At, Error, Result};
+use crate::support::{
+    Set,
+    error::{At, Error, Result},
+};
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
@@ -10,6 +13,7 @@ use std::{
 };
 
 const PREFIX: &str = ".misshape-";
+const NOT_EMPTY: &str = "the folder is not empty";
 
 /// The temporary folders that exist. The lock is held for each change to what they list, so that one that is
 /// being removed cannot be refilled.
@@ -98,7 +102,11 @@ impl Staging {
         let _held = unfinished();
         let (new, target) = (self.folder(), &self.target);
         // Asked again, since the work may have taken hours.
-        let moved = if is_taken(target, self.force).at(self.name.display())? {
+        let is_replaced = is_taken(target, self.force).at(self.name.display())?;
+        if let Ok(old) = target.metadata() {
+            fs::set_permissions(&new, old.permissions()).at(self.name.display())?;
+        }
+        let moved = if is_replaced {
             exchange(&new, target).or_else(|_| replace(&new, target, &self.temporary.join("old")))
         } else if self.temporary.starts_with(target) {
             move_entries(&new, target)
@@ -125,34 +133,49 @@ fn is_taken(target: &Path, force: bool) -> Result<bool> {
     if !target.is_dir() {
         return Err(Error::input("it exists and is not a folder"));
     }
+    if target.metadata()?.permissions().readonly() {
+        return Err(Error::input("the folder is read-only"));
+    }
     if entries(target)?.is_empty() {
         return Ok(false);
     }
-    let suite = Suite::open(target).ok();
-    if suite.is_none() || !force {
-        let hint = if suite.is_some() {
-            "--force replaces the suite in it"
-        } else {
-            "it is not a suite, so --force will not replace it"
-        };
-        return Err(Error::input("the folder is not empty").hint(hint));
+    let suite = match Suite::open(target) {
+        Ok(suite) if force => suite,
+        Ok(_) => return Err(Error::input(NOT_EMPTY).hint("--force replaces the suite in it")),
+        Err(_) => return Err(Error::input(NOT_EMPTY).hint("it is not a suite, so --force will not replace it")),
+    };
+    if std::env::current_dir().is_ok_and(|current| current.starts_with(target)) {
+        return Err(Error::input("--force would replace the working folder").hint("run this from outside the suite"));
     }
-    let mut waiting = vec![target.to_owned()];
+    match stranger(target, &suite)? {
+        None => Ok(true),
+        Some(path) => {
+            Err(Error::input(format!("{} is no part of the suite, and --force replaces nothing else", path.display())))
+        }
+    }
+}
+
+/// The first thing in a suite's folder that its `suite.json` does not account for.
+fn stranger(root: &Path, suite: &Suite) -> io::Result<Option<PathBuf>> {
+    let cases: Set<&Path> = suite.summary.cases.iter().map(|row| Path::new(&row.path)).collect();
+    let folders: Set<&Path> = cases.iter().flat_map(|case| case.ancestors()).collect();
+    let mut waiting = vec![PathBuf::new()];
     while let Some(folder) = waiting.pop() {
-        let ours = if folder == target { file::AT_TOP } else { file::IN_CASE };
-        for entry in entries(&folder)? {
-            if entry.file_type()?.is_dir() {
-                waiting.push(entry.path());
-            } else if !ours.iter().any(|name| entry.file_name() == *name) {
-                let stranger = entry.path();
-                let stranger = stranger.strip_prefix(target).unwrap_or(&stranger).display();
-                return Err(Error::input(format!(
-                    "{stranger} is no part of the suite, and --force replaces nothing else"
-                )));
+        let ours: &[&str] = match &*folder {
+            top if top == Path::new("") => &file::AT_TOP,
+            case if cases.contains(case) => &file::IN_CASE,
+            _ => &[],
+        };
+        for entry in entries(&root.join(&folder))? {
+            let (path, is_folder) = (folder.join(entry.file_name()), entry.file_type()?.is_dir());
+            if is_folder && folders.contains(&*path) {
+                waiting.push(path);
+            } else if is_folder || !ours.iter().any(|name| entry.file_name() == *name) {
+                return Ok(Some(path));
             }
         }
     }
-    Ok(true)
+    Ok(None)
 }
 
 /// What a folder holds, less what a killed run or a file manager left there.

@@ -1,20 +1,32 @@
-//! Giving blank nodes back the labels that another tool changed.
+//! Giving a graph back the labels, and perhaps the spellings, that another tool changed.
 
 use crate::{
-    rdf::{Delta, Quad, Terms, iso::Alignment},
+    rdf::{
+        Delta, Quad, Terms,
+        matching::{Labels, Matcher},
+        value::Literals,
+    },
     support::error::Result,
 };
 
-/// `given`, labelled so that it differs from `expected` as little as can be found, and not at all if they are
-/// isomorphic. All three are sorted, with no repeats.
-pub(super) fn matched(terms: &Terms, given: Vec<Quad>, expected: &[Quad]) -> Result<Vec<Quad>> {
-    let difference = Delta::between(expected, &given);
-    if !difference.add.iter().any(|quad| quad.ids().into_iter().any(|id| terms.is_blank(id))) {
-        return Ok(given);
+/// The quads to check, sorted, with no repeats, and how their literals compare.
+pub struct Given {
+    pub quads: Vec<Quad>,
+    pub literals: Literals,
+}
+
+impl Given {
+    /// The quads, written so that they differ from `expected` as little as can be found, and not at all if the
+    /// two are isomorphic.
+    pub(super) fn matched(self, terms: &Terms, expected: &[Quad]) -> Result<Vec<Quad>> {
+        let Self { quads, literals } = self;
+        let difference = Delta::between(expected, &quads);
+        let has_blank_node = |quad: &Quad| quad.ids().into_iter().any(|id| terms.is_blank(id));
+        if literals == Literals::Exact && !difference.add.iter().any(has_blank_node) {
+            return Ok(quads);
+        }
+        let matcher = Matcher { terms, reference: expected, broken: expected, delta: &Delta::default(), literals };
+        let renamed = matcher.in_known_terms(quads.clone(), Labels::Arbitrary)?;
+        Ok(if Delta::between(expected, &renamed).len() < difference.len() { renamed } else { quads })
     }
-    let mut alignment = Alignment::new(terms, &given);
-    alignment.match_copies(expected)?;
-    alignment.match_similar(expected);
-    let renamed = alignment.finish();
-    Ok(if Delta::between(expected, &renamed).len() < difference.len() { renamed } else { given })
 }

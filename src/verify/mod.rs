@@ -5,6 +5,7 @@ mod failures;
 mod labels;
 mod recheck;
 
+pub use labels::Given;
 pub use recheck::Recheck;
 
 use crate::{
@@ -35,14 +36,14 @@ impl Verdict {
     }
 
     /// Starts from the `given` quads, or else from those that the case's delta makes, and compares the two.
-    fn of_graph(world: &World, terms: &Terms, case: &Case, given: Option<Vec<Quad>>) -> Result<Result<Self, Self>> {
+    fn of_graph(world: &World, terms: &Terms, case: &Case, given: Option<Given>) -> Result<Result<Self, Self>> {
         let claimed = match world.delta(terms, &case.delta.delete, &case.delta.add) {
             Ok(claimed) => claimed,
             Err(error) => return Ok(Err(Self::refuted(error.at("its delta")))),
         };
         let reference = world.reference.quads();
         let graph = match given {
-            Some(given) => labels::matched(terms, given, &claimed.applied_to(reference))?,
+            Some(given) => given.matched(terms, &claimed.applied_to(reference))?,
             None => claimed.applied_to(reference),
         };
         let mut verdict = Self { delta: Delta::between(reference, &graph), graph, ..Self::default() };
@@ -63,8 +64,8 @@ impl Verdict {
     }
 }
 
-/// Holds a graph to its case. `given` is sorted, with no repeats; without it, the graph is made from the delta.
-pub fn check(world: &World, terms: &Terms, case: &Case, given: Option<Vec<Quad>>) -> Result<Verdict> {
+/// Holds a graph to its case. Where none is `given`, the graph is made from the delta.
+pub fn check(world: &World, terms: &Terms, case: &Case, given: Option<Given>) -> Result<Verdict> {
     let mut verdict = match Verdict::of_graph(world, terms, case, given)? {
         Ok(verdict) => verdict,
         Err(refuted) => return Ok(refuted),

@@ -2,9 +2,9 @@
 //!
 //! An edit changes a constraint's id and the label of its shape, so failures are known by focus, path and component.
 
-use super::{Verdict, failures::named};
+use super::{Given, Verdict, failures::named};
 use crate::{
-    rdf::{Quad, Terms},
+    rdf::Terms,
     record::{Case, Failure},
     support::{Set, error::Result},
     world::World,
@@ -41,7 +41,7 @@ impl Recheck {
     }
 
     /// As [`check`](super::check), but asks only that each injection's target still fails.
-    pub fn check(&self, world: &World, terms: &Terms, case: &Case, given: Option<Vec<Quad>>) -> Result<Verdict> {
+    pub fn check(&self, world: &World, terms: &Terms, case: &Case, given: Option<Given>) -> Result<Verdict> {
         let mut verdict = match Verdict::of_graph(world, terms, case, given)? {
             Ok(verdict) => verdict,
             Err(refuted) => return Ok(refuted),

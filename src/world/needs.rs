@@ -5,7 +5,7 @@ use crate::{
     rdf::{Delta, Id, Overlay, Pattern, Quad, Terms, Triple, View},
     record::{Injection, Needs},
     shapes::{Check, ConstraintId},
-    support::error::Result,
+    support::{Set, error::Result},
 };
 
 impl World {
@@ -50,8 +50,23 @@ impl World {
         deleted.iter().flat_map(|triple| triple.ids()).map(place).max().unwrap_or(Needs::Nothing)
     }
 
-    /// Whether a term is in a constraint's path or among its values.
+    /// Whether a constraint names a term, itself or in the shapes that it holds.
     fn names(&self, terms: &Terms, constraint: ConstraintId, term: Id) -> bool {
+        let (shapes, mut pending, mut seen) = (self.shapes(), Vec::new(), Set::default());
+        let mut next = Some(constraint);
+        while let Some(constraint) = next {
+            if self.mentions(terms, constraint, term) {
+                return true;
+            }
+            let held = shapes[constraint].check.shapes().iter().filter(|&&shape| seen.insert(shape));
+            pending.extend(held.flat_map(|&shape| &shapes[shape].constraints));
+            next = pending.pop();
+        }
+        false
+    }
+
+    /// Whether a term is in a constraint's path or among its values.
+    fn mentions(&self, terms: &Terms, constraint: ConstraintId, term: Id) -> bool {
         let constraint = &self.shapes()[constraint];
         let in_path = self
             .model

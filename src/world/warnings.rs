@@ -31,7 +31,9 @@ pub(super) fn give(world: &World, run: Run) {
         run.warn(format!("owl:imports is never fetched; pass the files for {names} with --shapes or --ontology if validation needs them"));
     }
 
-    if world.options.graph_mode == GraphMode::Union && store.shared.len() > store.own.len() {
+    // Each input has blank nodes of its own, so triples with those are never shared.
+    let ground = store.own.triples().filter(|triple| !terms.is_blank(triple.s) && !terms.is_blank(triple.o));
+    if world.options.graph_mode == GraphMode::Union && ground.take(store.shared.len()).count() < store.shared.len() {
         let shared = counted(store.shared.len(), "triple");
         run.warn(format!("the shapes repeat {shared} of the data, so deleting those changes nothing; if one file holds both, pass --graph-mode data"));
     }

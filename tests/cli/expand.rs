@@ -222,3 +222,70 @@ fn nodes_of_the_background_are_foci_only_when_asked() {
         "+metre type Old"
     );
 }
+
+#[test]
+fn an_edit_with_several_causes_covers_each() {
+    for holder in ["sh:or", "sh:and"] {
+        let shapes = on_a(&format!(
+            "{holder} ( [ sh:path ex:p ; sh:minCount 1 ] [ sh:path (ex:p ex:q) ; sh:minCount 1 ] [ sh:path ex:r ; sh:minCount 1 ] )"
+        ));
+        let scratch = Scratch::world("ex:a ex:p ex:x ; ex:r 1 . ex:x ex:q 1 .", &shapes);
+        let universe = scratch.sh(format!("misshape expand {WORLD} | tee u")).ok().all("injection");
+        let ids: BTreeSet<_> = universe.iter().map(|injection| injection["id"].to_string()).collect();
+        assert_eq!(ids.len(), universe.len());
+        let cases = scratch.sh("misshape draw --cover --exact u | misshape verify").ok().all("case");
+        let is_inner = |case: &&Value| {
+            let cause = &case["injections"][0]["cause"];
+            cause["component"] == "MinCount" && case["id"] == format!("cover/{}", cause["constraint"].as_str().unwrap())
+        };
+        assert_eq!(cases.iter().filter(is_inner).count(), 3);
+    }
+}
+
+#[test]
+fn a_term_that_a_nested_shape_names_is_in_the_shapes() {
+    let shapes =
+        on_a("sh:property [ sh:path ex:p ; sh:qualifiedMinCount 1 ; sh:qualifiedValueShape [ sh:hasValue ex:x ] ]");
+    let script = format!("misshape expand {WORLD} | misshape filter --kind remove");
+    assert_eq!(
+        Scratch::world("ex:a ex:p ex:x ; ex:q 1 .", &shapes).sh(script).ok().one("injection")["needs"],
+        "shapes"
+    );
+}
+
+#[test]
+fn a_class_is_added_where_a_swap_would_lose_the_focus() {
+    let shapes = "ex:S sh:targetClass ex:C ; sh:property [ sh:path rdf:type ; sh:minCount 1 ; sh:maxCount 1 ; sh:in ( ex:C ) ] .";
+    Scratch::world("ex:a a ex:C . ex:b a ex:D .", shapes)
+        .sh(format!("misshape generate {WORLD} --cover --exact -o s"))
+        .ok();
+}
+
+#[test]
+fn a_narrow_range_is_satisfied_under_not() {
+    let shapes = on_a("sh:not [ sh:path ex:p ; sh:minCount 1 ; sh:minExclusive 0 ; sh:maxExclusive 1 ]");
+    has(&found("ex:a ex:q 7 .", &shapes), r#"+a p "0.5"^^decimal"#);
+}
+
+#[test]
+fn a_shape_or_a_predicate_is_no_lookalike_of_a_node() {
+    let found = on_p("ex:a ex:p ex:o . ex:o a ex:C .", "sh:class ex:C");
+    assert!(!found.iter().any(|edits| edits.ends_with("+a p p") || edits.ends_with("+a p S")), "{found:?}");
+}
+
+#[test]
+fn says_why_nothing_can_be_broken() {
+    let scratch = Scratch::world("ex:a a ex:C .", "ex:S sh:targetClass ex:C ; sh:class ex:C .");
+    scratch.sh(format!("misshape generate {WORLD} --cover --out suite")).exits(1).says("1 trivial");
+    scratch.sh("misshape expand -d data.ttl").refuses("--shapes");
+}
+
+#[test]
+fn warns_of_one_file_as_both_data_and_shapes() {
+    let scratch =
+        Scratch::world("ex:a ex:p 1 .", &on_a("sh:property [ sh:path ex:p ; sh:minCount 1 ; sh:maxCount 1 ]"));
+    scratch
+        .sh("cat data.ttl shapes.ttl > all.ttl; misshape expand -d all.ttl -s all.ttl")
+        .ok()
+        .says("--graph-mode data");
+}

@@ -271,3 +271,28 @@ fn a_line_that_is_no_answer_to_the_suite_is_refused_by_number() {
     scratch.sh("misshape score suite").refuses("the input is empty");
     scratch.sh("misshape score . --builtin noop").refuses("not a suite");
 }
+
+#[test]
+fn errors_name_common_mistakes_and_costly_patterns() {
+    let scratch = three_gaps();
+    let rows = "?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l";
+    for (update, words) in [
+        ("INSERT DATA { my:room ex:name 'Lab' }".to_owned(), "my: is not declared"),
+        ("SELECT * WHERE { ?s ?p ?o }".to_owned(), "a query"),
+        (
+            format!(
+                r"DELETE {{ ?a ?b ?c }} WHERE {{ {rows} FILTER REGEX(STR(?l), CONCAT('\\w{{300}}', STR(?k), STR(?h), STR(?e), STR(?b))) }}"
+            ),
+            "steps",
+        ),
+    ] {
+        let score = marks(&scratch, "sparql", &update);
+        assert!(score["error"].as_str().is_some_and(|error| error.contains(words)), "{score}");
+    }
+}
+
+#[test]
+fn a_graph_is_found_from_here_when_the_answers_come_through_a_pipe() {
+    let script = format!(r#"misshape score suite <(echo '{{"case":"{CASE}","graph":"data.ttl"}}')"#);
+    is_perfect(&three_gaps().sh(script).ok().one("score"));
+}

@@ -129,3 +129,36 @@ fn a_huge_count_is_a_counted_limit() {
     let expanded = Scratch::world("ex:a a ex:C ; ex:p ex:x .", shapes).capped(format!("misshape expand {WORLD}"));
     assert!(expanded.ok().one("end")["searched"].to_string().contains("limit"), "{}", expanded.stdout);
 }
+
+#[test]
+fn optional_with_not_bound_is_an_absence() {
+    let pattern = "OPTIONAL { $this ex:p|ex:q ?any } FILTER (!BOUND(?any))";
+    assert_eq!(found("ex:a a ex:C ; ex:p ex:x ; ex:q ex:y .", &select(pattern)), ["-a p x, -a q y"]);
+}
+
+#[test]
+fn a_value_crosses_a_filter_in_its_own_datatype() {
+    for (old, test, new) in [
+        (r#""2020-03-01"^^xsd:date"#, "YEAR(?v) > 2030", r#""2031-03-01"^^date"#),
+        (r#""12""#, "xsd:integer(?v) > 99", r#""100""#),
+        ("0.5", "?v > 0.11 && ?v < 0.13", r#""0.12"^^decimal"#),
+        ("5", "DATATYPE(?v) = xsd:decimal", r#""5"^^decimal"#),
+        (r#""open""#, "REGEX(?v, '^(TODO){2}$')", r#""TODOTODO""#),
+    ] {
+        let found = found(&format!("ex:a a ex:C ; ex:p {old} ."), &select(&format!("$this ex:p ?v FILTER ({test})")));
+        assert!(found.iter().any(|edits| edits.ends_with(&format!("+a p {new}"))), "{test}: {found:?}");
+    }
+}
+
+#[test]
+fn replaces_every_value_to_move_an_aggregate() {
+    let shapes = r#"ex:S sh:targetClass ex:C ; sh:sparql [ sh:select
+        "SELECT $this WHERE { $this ex:p ?v } GROUP BY $this HAVING (MIN(?v) > 50)" ] ."#;
+    assert!(found("ex:a a ex:C ; ex:p 1, 2, 3 .", shapes).iter().all(|edits| edits.matches("-a p").count() == 3));
+}
+
+#[test]
+fn moves_a_focus_out_of_its_namespace() {
+    let shapes = select("FILTER (!STRSTARTS(STR($this), 'http://example.org/'))");
+    has(&found("ex:a a ex:C .", &shapes), "-a type C, +<https://example.org/a type C");
+}

@@ -53,6 +53,12 @@ fn partial_accepts_a_cut_stream_for_the_stages_after_it_too() {
 }
 
 #[test]
+fn partial_accepts_a_shard_that_was_cut_before_another() {
+    let outcome = shards().sh("{ head -n 2 1 | head -c -20; cat 1; } | misshape filter --partial");
+    assert_eq!(ids(&outcome), ids(&shards().sh("misshape filter 1")));
+}
+
+#[test]
 fn a_header_is_needed_only_for_prefixes_and_can_be_lent() {
     let scratch = scratch();
     scratch.sh("grep injection u > bare").ok();

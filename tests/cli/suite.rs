@@ -148,9 +148,12 @@ fn force_replaces_a_suite_and_nothing_else() {
         scratch.sh(format!("misshape verify --force --out {folder} cases.jsonl")).refuses(folder);
     }
     scratch.write("suite/k02/case-000/answer.ru", "mine").sh(format!("{WRITE} --force")).refuses("answer.ru");
-    scratch.sh("rm suite/k02/case-000/answer.ru; sed 2d cases.jsonl | misshape verify --force --out suite").ok();
+    scratch.sh("rm suite/k02/case-000/answer.ru; cp -r suite/k02/case-000 suite/k02/mended").ok();
+    scratch.sh(format!("{WRITE} --force")).refuses("k02/mended");
+    scratch.sh("rm -r suite/k02/mended; cd suite; misshape verify --force --out . .").refuses("working folder");
+    scratch.sh("chmod 750 suite; sed 2d cases.jsonl | misshape verify --force --out suite").ok();
     assert!(!scratch.exists("suite/k02/case-000") && scratch.exists("suite/k02/case-001"));
-    scratch.sh("misshape verify --force --out suite suite").ok();
+    scratch.sh("misshape verify --force --out suite suite; ls -ld suite | grep ^drwxr-x---").ok();
     assert_eq!((scratch.read("papers/thesis.tex"), hidden_entries(&scratch)), ("mine".into(), 0));
 }
 
@@ -192,4 +195,12 @@ fn only_sigkill_leaves_a_temporary_folder() {
         assert_eq!((scratch.tree("suite"), hidden_entries(&scratch)), (before.clone(), left));
     }
     scratch.sh(format!("{WRITE} --force")).ok();
+}
+
+#[test]
+fn a_read_only_folder_and_a_pipe_for_a_graph_are_refused() {
+    let scratch = written(four_cases());
+    scratch.sh("mkdir -m 555 kept; misshape verify --out kept cases.jsonl").refuses("read-only");
+    scratch.sh("cd suite/k02/case-000; rm graph.n?; mkfifo graph.nt graph.nq").ok();
+    scratch.sh("timeout 60 misshape verify suite").refuses("not a regular file");
 }

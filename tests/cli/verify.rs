@@ -189,3 +189,16 @@ fn only_a_new_failure_of_the_reference_counts() {
     scratch.sh("misshape verify --recheck suite").refuses("--shapes");
     scratch.sh("misshape verify --shapes new.ttl suite").refuses("world");
 }
+
+#[test]
+fn literals_compare_by_value_on_request() {
+    let shapes = "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:name ; sh:minCount 1 ] .";
+    let scratch = Scratch::world("ex:a ex:name 'A' ; ex:area 1.50 .", shapes);
+    scratch.sh(format!("misshape expand {WORLD} | misshape draw -k 1 | misshape apply > graphs")).ok();
+    let respelled = |number: &str, flags: &str| {
+        scratch.sh(format!(r#"sed 's/"1.50"/"{number}"/' graphs | misshape verify {flags}"#))
+    };
+    is_refuted(&respelled("1.5", ""), "1.50");
+    respelled("1.5", "--literals value").ok();
+    is_refuted(&respelled("1.6", "--literals value"), "1.6");
+}

@@ -30,3 +30,9 @@ fn only_a_terminal_sees_progress_and_each_stage_has_its_own_columns() {
     assert!(!on_terminal(&scratch, &slow("--quiet")).ok().stdout.contains("draw"));
     assert!(!scratch.sh(slow("")).ok().stderr.contains(['\x1b', '\r']));
 }
+
+#[test]
+fn controls_beyond_ascii_reach_a_terminal_escaped() {
+    let scratch = Scratch::world("ex:a ex:p 'x\u{9b}2J\u{202e}' .", "");
+    assert!(on_terminal(&scratch, "misshape canon -d data.ttl").ok().stdout.contains(r#""x\u009B2J\u202E""#));
+}

@@ -258,6 +258,17 @@ pub fn around(basket: &mut Basket, bound: Id, like: Option<Id>) {
     }
 }
 
+/// Numbers half a last digit from a bound, for a range that is narrower than a whole one.
+pub fn finely_around(basket: &mut Basket, bound: Id) {
+    let Some(own) = basket.terms.literal(bound) else { return };
+    let places = 1 + own.lexical.split_once('.').map_or(0, |parts| parts.1.len());
+    let datatype = own.xsd().filter(|name| matches!(*name, "float" | "double")).unwrap_or("decimal");
+    let is_number = Value::of_literal(own.clone()).is_some_and(|value| value.number().is_some());
+    for text in [5, -5].into_iter().filter(|_| is_number).filter_map(|steps| stepped(&own.lexical, steps, places)) {
+        basket.text(&literal::xsd(&text, datatype), "a value just past the bound");
+    }
+}
+
 /// The seed's text cut short, or run on with that of `others`, to the length at which a bound gives `verdict`.
 pub fn resized(basket: &mut Basket, seed: Id, bound: Bound, verdict: bool, others: &[Id]) {
     let length = match (bound, verdict) {

@@ -194,11 +194,20 @@ impl<'a> Proposer<'a> {
         basket.offers
     }
 
+    /// Texts that match a pattern, in the datatype of `like`.
+    pub fn examples(&self, pattern: &regex::Regex, like: Option<Id>) -> Vec<Offer> {
+        let mut basket = self.basket(&[hash::text(pattern.as_str())]);
+        let like = like.unwrap_or_else(|| self.stock(&mut basket)[0]);
+        patterns::matches(&mut basket, pattern, like);
+        basket.offers
+    }
+
     /// Other things that a node might have been called.
     pub fn names(&self, node: Id) -> Vec<Offer> {
         let mut basket = self.basket(&[self.terms().hash(node)]);
         self.other_kinds(&mut basket, node);
         self.misspellings(&mut basket, node);
+        self.other_namespaces(&mut basket, node);
         basket.offers.retain(|offer| self.terms().is_new(offer.0));
         basket.offers
     }
@@ -230,9 +239,13 @@ impl<'a> Proposer<'a> {
                     literals::respellings(basket, seed);
                 }
                 (Check::NodeKind(_), _) => self.other_kinds(basket, seed),
-                (Check::Range(_, bound), _) => literals::around(basket, *bound, Some(seed)),
+                (Check::Range(_, bound), false) => literals::around(basket, *bound, Some(seed)),
+                (Check::Range(_, bound), true) => {
+                    literals::around(basket, *bound, Some(seed));
+                    literals::finely_around(basket, *bound);
+                }
                 (Check::Length(bound), _) => literals::resized(basket, seed, *bound, verdict, &self.words(step)),
-                (Check::Pattern(regex), true) => patterns::matches(basket, regex, seed),
+                (Check::Pattern(regex), true) => patterns::matches(basket, &regex.compiled, seed),
                 (Check::Pattern(_), false) => {
                     self.misspellings(basket, seed);
                     literals::reformattings(basket, seed);

@@ -65,6 +65,11 @@ fn spliced(basket: &mut Basket, name: &str, other: &str) -> Option<String> {
     Some([&name[..cut(name)?], &other[cut(other)?..]].concat())
 }
 
+fn other_scheme(iri: &str) -> Option<String> {
+    let plain = iri.strip_prefix("https:").map(|rest| format!("http:{rest}"));
+    plain.or_else(|| Some(format!("https:{}", iri.strip_prefix("http:")?)))
+}
+
 impl Proposer<'_> {
     /// A node that no graph has, named like the values of a step.
     pub fn newcomer(&self, spot: Spot, kind: Kind, number: u64) -> Id {
@@ -120,17 +125,23 @@ impl Proposer<'_> {
         (!name.is_empty() && oxiri::Iri::parse(&*iri).is_ok()).then(|| self.terms().intern_iri(&iri))
     }
 
+    /// The same name under a prefix that is declared wrongly.
+    pub(super) fn other_namespaces(&self, basket: &mut Basket, seed: Id) {
+        let Some(iri) = self.terms().iri(seed) else { return };
+        let (namespace, name) = split(iri);
+        let unclosed = [namespace.trim_end_matches(['/', '#']), name].concat();
+        for iri in other_scheme(iri).into_iter().chain([unclosed]).filter(|iri| oxiri::Iri::parse(&**iri).is_ok()) {
+            basket.term(self.terms().intern_iri(&iri), "a slip in a namespace");
+        }
+    }
+
     /// A name or a text with one slip in it.
     pub(super) fn misspellings(&self, basket: &mut Basket, seed: Id) {
         let Some(iri) = self.terms().iri(seed) else { return literals::slips(basket, seed) };
         let (namespace, name) = split(iri);
         let slipped = literals::slipped(basket, name).into_iter().map(|name| [namespace, &name].concat());
-        let other_scheme = iri
-            .strip_prefix("https:")
-            .map(|rest| format!("http:{rest}"))
-            .or_else(|| Some(format!("https:{}", iri.strip_prefix("http:")?)))
-            // People get the scheme of a vocabulary wrong, not that of their own nodes.
-            .filter(|_| !self.validator.view.store.describes(seed));
+        // People get the scheme of a vocabulary wrong, not that of their own nodes.
+        let other_scheme = other_scheme(iri).filter(|_| !self.validator.view.store.describes(seed));
         let offers: Vec<_> = slipped
             .map(|iri| (iri, "a slip in a name"))
             .chain(other_scheme.map(|iri| (iri, "http and https confused")))

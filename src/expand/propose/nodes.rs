@@ -134,18 +134,22 @@ impl Proposer<'_> {
 
     /// Nodes that are named most like this one, or that stand next to it.
     pub(super) fn lookalikes(&self, basket: &mut Basket, node: Id, step: Step) {
-        let terms = self.terms();
+        let (terms, view) = (self.terms(), self.validator.view);
+        let (own, typed) = (&view.store.own, terms.vocab().rdf_type);
+        // The neighbours of a name are also the classes, predicates and shapes of its namespace.
+        let is_class = |term: Id| !own.subject_pairs(typed, term).is_empty();
+        let is_alike = |other: Id| {
+            let is_in_data = !own.properties(other).is_empty() || !own.referrers(other).is_empty();
+            is_in_data && is_class(other) == is_class(node)
+                || view.objects(node, typed).into_iter().any(|class| view.has(Triple::new(other, typed, class)))
+        };
         for other in [1, -1, 2, -2, 3, -3].into_iter().filter_map(|offset| terms.neighbour(node, offset)) {
-            if terms.kind(other) == terms.kind(node) && self.is_usable(other) {
+            if terms.kind(other) == terms.kind(node) && self.is_usable(other) && is_alike(other) {
                 basket.term(other, "a node with a similar name");
             }
         }
-        let own = &self.validator.view.store.own;
         for &(predicate, next) in basket.some(own.properties(node), 4).chain(basket.some(own.referrers(node), 2)) {
-            if predicate != terms.vocab().rdf_type
-                && predicate != step.predicate
-                && terms.kind(next) == terms.kind(node)
-            {
+            if predicate != typed && predicate != step.predicate && terms.kind(next) == terms.kind(node) {
                 basket.term(next, "a node next to the right one");
             }
         }

@@ -3,13 +3,13 @@
 use super::{Basket, literals};
 use crate::{
     rdf::{Id, regex},
-    shapes::Regex,
     support::limits,
 };
+use ::regex::Regex;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 pub fn matches(basket: &mut Basket, pattern: &Regex, seed: Id) {
-    let Some(structure) = regex::structure(&pattern.compiled) else { return };
+    let Some(structure) = regex::structure(pattern) else { return };
     let own = basket.terms.string(seed).unwrap_or_default();
     for extra in 0..4 {
         let mut text = String::new();
@@ -17,7 +17,7 @@ pub fn matches(basket: &mut Basket, pattern: &Regex, seed: Id) {
             // A pattern with no anchor is matched as well by a real value with the piece in it.
             let forms =
                 [format!("{text}{own}"), format!("{own}{text}"), text].into_iter().skip(if extra == 0 { 0 } else { 2 });
-            for form in forms.filter(|form| pattern.compiled.is_match(form)) {
+            for form in forms.filter(|form| pattern.is_match(form)) {
                 literals::retexted(basket, seed, &form, "a value in the form that the pattern gives");
             }
         }

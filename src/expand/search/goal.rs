@@ -76,10 +76,32 @@ fn negated(expr: Expr) -> Expr {
     Expr::Apply(Operator::Not, vec![expr])
 }
 
+/// Rewrites `OPTIONAL { … } FILTER (!BOUND(?x))` as the `NOT EXISTS` that it stands for.
+fn with_absences(ops: &[Op]) -> Vec<Op> {
+    let unbound = |op: &Op| match op {
+        Op::Filter(Expr::Apply(Operator::Not, operands)) => match operands[0] {
+            Expr::Bound(slot) => Some(slot),
+            _ => None,
+        },
+        _ => None,
+    };
+    let mut ops = ops.to_vec();
+    for slot in ops.iter().filter_map(unbound).collect::<Vec<_>>() {
+        let mut binders = ops.iter_mut().filter(|op| op.binds().contains(&slot));
+        if let (Some(op), None) = (binders.next(), binders.next())
+            && let Op::Optional(inner) = op
+        {
+            *op = Op::Filter(negated(Expr::exists((**inner).clone())));
+            ops.retain(|op| unbound(op) != Some(slot));
+        }
+    }
+    ops
+}
+
 fn matching(op: &Op) -> Vec<Goal> {
     match op {
         Op::Triple(_) | Op::Path(..) => only(op, Role::Link),
-        Op::All(ops) => ops.iter().fold(vec![Vec::new()], |goals, op| {
+        Op::All(ops) => with_absences(ops).iter().fold(vec![Vec::new()], |goals, op| {
             let mut ways = matching(op);
             if goals.len() * ways.len() > limits::GOALS {
                 ways = only(op, Role::Opaque);

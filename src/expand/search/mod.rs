@@ -41,6 +41,8 @@ pub struct Context<'a> {
     pub wanted: usize,
     /// Values for a step from a node, given the value that they would replace.
     pub propose: &'a dyn Fn(Id, Step, Option<Id>) -> Suggestions,
+    /// Texts that match a pattern, given the value that they would replace.
+    pub examples: &'a dyn Fn(&regex::Regex, Option<Id>) -> Suggestions,
     /// Other names for a node: slips in its own, a blank node for an IRI, an IRI for a blank node.
     pub rename: &'a dyn Fn(Id) -> Suggestions,
 }

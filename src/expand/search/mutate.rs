@@ -34,6 +34,7 @@ pub fn mutate(trial: &mut Trial) {
         }
         if !trial.has_found() && (round == 2 || round < 2 && edits.is_empty()) {
             lookups.iter().for_each(|lookup| in_bulk(trial, lookup, &constants));
+            lookups.iter().for_each(|lookup| all_at_once(trial, lookup, &constants));
         }
         if edits.is_empty() || trial.is_over() {
             return;
@@ -206,5 +207,18 @@ fn in_bulk(trial: &mut Trial, lookup: &Lookup, constants: &[Id]) {
         if trial.attempt(&edits) == Verdict::Works {
             return;
         }
+    }
+}
+
+/// Puts one value in the place of several: an average or an extreme may need that.
+fn all_at_once(trial: &mut Trial, lookup: &Lookup, constants: &[Id]) {
+    const PROPOSALS: usize = 12;
+    if trial.has_found() || !(2..=limits::CUT_TRIPLES).contains(&lookup.values.len()) {
+        return;
+    }
+    let removed: Vec<Edit> = removals(trial, lookup).collect();
+    for (value, detail) in proposals(trial, lookup, constants).into_iter().take(PROPOSALS) {
+        let added = Edit::adding(lookup.step.triple(lookup.node, value), detail.unwrap_or("use the wrong value"));
+        trial.attempt(&[&removed[..], &[added]].concat());
     }
 }

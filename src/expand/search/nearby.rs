@@ -17,6 +17,11 @@ pub fn values(terms: &Terms, known: &[Id], model: Option<Id>) -> Vec<Proposal> {
         found.extend(texts.into_iter().map(|(text, detail)| (terms.intern(&text), Some(detail))));
         found.push((term, None));
     }
+    let mut bounds: Vec<f64> = known.iter().filter_map(|&term| number(&terms.literal(term)?)).collect();
+    bounds.sort_by(f64::total_cmp);
+    bounds.dedup();
+    let between = bounds.windows(2).filter_map(|pair| spelled(pair[0].midpoint(pair[1]), model.as_ref()?));
+    found.extend(between.map(|text| (terms.intern(&text), Some(PAST))));
     let scaled = model.iter().flat_map(|model| {
         let number = number(model).into_iter().flat_map(|it| [it * 10.0, it / 10.0, -it, it * 1000.0, 0.0]);
         number.filter_map(|it| spelled(it, model))
@@ -43,6 +48,11 @@ fn spelled(number: f64, like: &Literal) -> Option<String> {
     Literal::parse(&text).is_some_and(|it| xsd::is_well_formed(&it)).then_some(text)
 }
 
+fn in_year(date: &Literal, year: f64) -> Option<String> {
+    let text = date.with_lexical(&format!("{year}{}", date.lexical.get(4..)?));
+    Literal::parse(&text).is_some_and(|it| xsd::is_well_formed(&it)).then_some(text)
+}
+
 fn beside(terms: &Terms, term: Id, model: Option<&Literal>) -> Vec<(String, &'static str)> {
     let Some(known) = terms.literal(term) else {
         let datatype = terms.iri(term).filter(|iri| iri.starts_with(crate::rdf::vocab::XSD));
@@ -53,15 +63,22 @@ fn beside(terms: &Terms, term: Id, model: Option<&Literal>) -> Vec<(String, &'st
     let mut found = Vec::new();
     if let Some(bound) = number(&known) {
         let lengths = count(terms, term).filter(|&length| length as u64 <= limits::BUILT_CHARACTERS);
-        for (text, length) in
-            text.zip(lengths).into_iter().flat_map(|(text, at)| [at + 1, at, at.saturating_sub(1)].map(|at| (text, at)))
-        {
-            let resized: String = text.lexical.chars().chain([' ']).cycle().take(length).collect();
-            found.push((text.with_lexical(&resized), "use a text of the wrong length"));
-        }
-        let like = model.filter(|model| number(model).is_some()).unwrap_or(&known);
-        let near = [bound, bound.floor() + 1.0, bound.ceil() - 1.0, bound + 0.5, bound - 0.5];
-        found.extend(near.into_iter().filter_map(|it| Some((spelled(it, like)?, PAST))));
+        let like = model.filter(|model| model.lexical.parse::<f64>().is_ok()).unwrap_or(&known);
+        // Past 2^53, one more is the same number.
+        let step = if bound + 1.0 == bound { bound.abs() / 10.0 } else { 1.0 };
+        let near = [bound, bound.floor() + step, bound.ceil() - step, bound + step / 2.0, bound - step / 2.0];
+        let date = model.filter(|&model| matches!(Value::of_literal(model.clone()), Some(Value::Instant(_))));
+        let dated = date.into_iter().flat_map(|date| near[..3].iter().filter_map(|&year| in_year(date, year)));
+        found.extend(dated.chain(near.into_iter().filter_map(|it| spelled(it, like))).map(|text| (text, PAST)));
+        let resized = text.zip(lengths).into_iter().flat_map(|(text, at)| {
+            [at + 1, at, at.saturating_sub(1)].map(|length| {
+                let resized: String = text.lexical.chars().chain([' ']).cycle().take(length).collect();
+                (text.with_lexical(&resized), "use a text of the wrong length")
+            })
+        });
+        // Unless the text is a number, a number that it is tested with is most likely a length.
+        let at = if like.is_text() { found.len() } else { 0 };
+        found.splice(at..at, resized);
     } else if let Some(Value::Instant(instant)) = Value::of_literal(known.clone()) {
         found.extend([1, -1].map(|steps| (known.with_lexical(&instant.shifted(steps).lexical()), PAST)));
     } else if let Some(Value::Boolean(truth)) = Value::of_literal(known.clone()) {

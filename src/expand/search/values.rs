@@ -6,7 +6,7 @@ use super::{
     nearby,
 };
 use crate::{
-    query::{Evaluator, Expr, Frame, Op, Place, Plan, Slot, Step, arrange},
+    query::{Evaluator, Expr, Frame, Op, Operator, Place, Plan, Scalar, Slot, Step, arrange},
     rdf::{GO, Id, STOP},
     support::{Set, limits},
 };
@@ -88,12 +88,18 @@ impl Gap<'_> {
         let old = || step.and_then(|(step, from)| Some(step.ends(*view.triples(step.pattern(from?)).first()?).1));
         match (source, step) {
             (Source::Filters, _) => {
-                let mut known = Vec::new();
+                let model = old().or_else(|| context.memo.ends(view, step?.0).first().copied());
+                let (mut known, mut proposals) = (Vec::new(), Vec::new());
                 for test in self.tests() {
-                    test.each(&mut |part| known.extend(evaluator.value(part, self.frame)));
+                    test.each(&mut |part| {
+                        known.extend(evaluator.value(part, self.frame));
+                        if let Expr::Apply(Operator::Scalar(Scalar::Regex(Some(pattern))), _) = part {
+                            proposals
+                                .extend((context.examples)(pattern, model).into_iter().map(|it| (it.0, Some(it.1))));
+                        }
+                    });
                 }
-                let peer = || context.memo.ends(view, step?.0).first().copied();
-                nearby::values(view.terms, &known, old().or_else(peer))
+                [proposals, nearby::values(view.terms, &known, model)].concat()
             }
             (Source::Peers, Some((step, _))) => plain(&context.memo.ends(view, step)),
             (Source::Peers, None) => plain(view.store.own.predicates()),

@@ -2,6 +2,7 @@
 
 use super::intake::unpack;
 use crate::{
+    rdf::{Quad, value::Literals},
     record::{Case, End, Header},
     suite::{Row, Suite, Writer},
     support::{
@@ -9,7 +10,7 @@ use crate::{
         run::Run,
         text::counted,
     },
-    verify::{self, Recheck, Verdict},
+    verify::{self, Given, Recheck, Verdict},
     world::World,
 };
 
@@ -27,6 +28,7 @@ pub enum Graph<'a> {
 
 pub struct Judge<'a> {
     pub world: &'a World,
+    pub literals: Literals,
     pub recheck: Option<&'a Recheck>,
     pub writer: Option<&'a Writer>,
 }
@@ -35,9 +37,12 @@ impl Judge<'_> {
     /// The case, with `verified` and `problems` set.
     pub fn judge(&self, mut case: Case, graph: Graph) -> Result<Case> {
         let (world, terms) = (self.world, &self.world.terms());
-        let check = |given| match self.recheck {
-            Some(recheck) => recheck.check(world, terms, &case, given).at(&case.id),
-            None => verify::check(world, terms, &case, given).at(&case.id),
+        let check = |quads: Option<Vec<Quad>>| {
+            let given = quads.map(|quads| Given { quads, literals: self.literals });
+            match self.recheck {
+                Some(recheck) => recheck.check(world, terms, &case, given).at(&case.id),
+                None => verify::check(world, terms, &case, given).at(&case.id),
+            }
         };
         let mut verdict = match graph {
             Graph::Rebuilt => check(None)?,
@@ -105,7 +110,8 @@ pub const FAILED: &str = "failed verification";
 
 /// Verifies cases that are at hand, and writes their suite. `end` is that of their draw.
 pub fn into_suite(world: &World, header: &Header, end: &End, cases: Vec<Case>, writer: Writer, run: Run) -> Result<()> {
-    let (judge, total) = (Judge { world, recheck: None, writer: Some(&writer) }, cases.len());
+    let (judge, total) =
+        (Judge { world, literals: Literals::Exact, recheck: None, writer: Some(&writer) }, cases.len());
     let mut tally = Tally::default();
     run.ordered(
         cases.into_iter().map(Ok),

@@ -11,6 +11,7 @@ use super::{
     pass::write_preamble,
 };
 use crate::{
+    rdf::value::Literals,
     record::{self, Batch, Counts, Header, Input, Reader},
     suite::{Destination, Suite, Writer},
     support::{
@@ -48,6 +49,7 @@ pub struct Request {
     /// Those of `input`'s sources that are suites: their files are checked.
     pub suites: Vec<Suite>,
     pub graphs: Graphs,
+    pub literals: Literals,
     pub recheck: bool,
     pub emit: Option<Emit>,
     pub destination: Option<Destination>,
@@ -55,7 +57,7 @@ pub struct Request {
 
 /// Checks every case, and returns how many there were.
 pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
-    let Request { input, apart, suites, graphs, recheck, emit, destination } = request;
+    let Request { input, apart, suites, graphs, literals, recheck, emit, destination } = request;
     let writer = destination.as_ref().map(Writer::create).transpose()?;
     let mut reader = Reader::with_rdf(input);
     if apart.is_none() && reader.header()?.is_none() && graphs.data.is_empty() {
@@ -106,7 +108,7 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
         };
         Ok((shelf.get(record)?, graph))
     });
-    let judge = Judge { world, recheck: recheck.as_ref(), writer: writer.as_ref() };
+    let judge = Judge { world, literals, recheck: recheck.as_ref(), writer: writer.as_ref() };
     let work = |(record, graph): (String, Graph)| {
         let mut case: record::Case = serde_json::from_str(&record).map_err(std::io::Error::from)?;
         case.extra.remove("type");
