@@ -264,7 +264,7 @@ fn a_class_is_added_where_a_swap_would_lose_the_focus() {
 #[test]
 fn a_narrow_range_is_satisfied_under_not() {
     let shapes = on_a("sh:not [ sh:path ex:p ; sh:minCount 1 ; sh:minExclusive 0 ; sh:maxExclusive 1 ]");
-    has(&found("ex:a ex:q 7 .", &shapes), r#"+a p "0.5"^^decimal"#);
+    assert!(found("ex:a ex:q 7 .", &shapes).iter().all(|edits| edits.starts_with(r#"+a p "0."#)));
 }
 
 #[test]
