@@ -10,6 +10,9 @@ use crate::{
 };
 use smallvec::SmallVec;
 
+/// A node, a constraint that is attacked there, and its depth.
+pub type Cause = (Id, ConstraintId, u32);
+
 #[derive(Clone)]
 pub struct Alternative {
     pub operations: SmallVec<[Operation; 1]>,
@@ -17,8 +20,8 @@ pub struct Alternative {
     pub cause: (Id, ConstraintId),
     /// How many nested shapes lie between the target and the cause.
     pub depth: u32,
-    /// Other causes that have no edits but these, each with its depth.
-    pub also: Vec<(Id, ConstraintId, u32)>,
+    /// Other causes that these edits have.
+    pub also: Vec<Cause>,
     /// Whether it plainly works. Any other is tried on the graph before it is kept.
     pub is_sure: bool,
     /// The inferred triples that go with its deletes.
@@ -46,7 +49,7 @@ impl Alternative {
         }
     }
 
-    pub fn causes(&self) -> impl Iterator<Item = (Id, ConstraintId, u32)> {
+    pub fn causes(&self) -> impl Iterator<Item = Cause> {
         [(self.cause.0, self.cause.1, self.depth)].into_iter().chain(self.also.iter().copied())
     }
 
@@ -78,6 +81,14 @@ impl Alternative {
         both.lost.extend(&other.lost);
         both.trail.extend(&other.trail);
         Some(both)
+    }
+}
+
+/// Leaves each of the other causes with one alternative, and only if it leads none.
+pub fn share_out(alternatives: &mut [Alternative]) {
+    if alternatives.iter().any(|one| !one.also.is_empty()) {
+        let mut seen: Set<ConstraintId> = alternatives.iter().map(|one| one.cause.1).collect();
+        alternatives.iter_mut().for_each(|one| one.also.retain(|cause| seen.insert(cause.1)));
     }
 }
 

@@ -136,7 +136,7 @@ impl Rewriter<'_> {
         if offers.len() >= change {
             let mut used = Vec::new();
             let blamed = |offers: &[Offer]| {
-                let (node, constraint, depth) = self.cause(aim, offers[0].0, Satisfy, &used);
+                let (node, constraint, depth) = self.causes(aim, offers[0].0, Satisfy, &used).0;
                 used.push(constraint);
                 Alternative { cause: (node, constraint), depth, ..together(offers) }
             };

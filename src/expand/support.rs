@@ -52,7 +52,7 @@ impl<'a> Support<'a> {
         self.view.store.own.contains(triple)
     }
 
-    fn derivations(&self, triple: Triple) -> Vec<Vec<Triple>> {
+    pub fn derivations(&self, triple: Triple) -> Vec<Vec<Triple>> {
         let mut known = self.derivations.borrow_mut();
         known.entry(triple).or_insert_with(|| self.model.derivations(self.view, triple)).clone()
     }

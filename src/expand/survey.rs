@@ -22,6 +22,8 @@ pub struct Survey {
     pub is_trivial: Vec<bool>,
     /// By shape.
     pub reaches_cycle: Vec<bool>,
+    /// By shape: whether a rule's condition needs it.
+    pub is_condition: Vec<bool>,
     /// By constraint: the branches with properties that judge its own values, each with how far below it lies.
     pub branches: Vec<Vec<(ShapeId, u32)>>,
     pub foci: Set<(Id, ConstraintId)>,
@@ -55,6 +57,7 @@ impl Survey {
             reasons: vec![None; shapes.constraints.len()],
             is_trivial: trivial::all(shapes, terms.vocab().rdf_type),
             reaches_cycle: reaches_cycle(shapes),
+            is_condition: conditions(shapes),
             branches: shapes.constraint_ids().map(|constraint| branches(shapes, constraint)).collect(),
             foci: Set::default(),
         };
@@ -86,6 +89,19 @@ fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
         }
     }
     reaches
+}
+
+fn conditions(shapes: &Shapes) -> Vec<bool> {
+    let mut is_needed = vec![false; shapes.shapes.len()];
+    let mut pending: Vec<ShapeId> = shapes.rules.iter().flat_map(|rule| &rule.conditions).copied().collect();
+    while let Some(shape) = pending.pop() {
+        if !std::mem::replace(&mut is_needed[shape.index()], true) {
+            let checks = shapes[shape].constraints.iter().map(|&constraint| &shapes[constraint].check);
+            let needed = checks.filter(|check| matches!(check, Check::Property(_) | Check::Node(_) | Check::And(_)));
+            pending.extend(needed.flat_map(Check::shapes));
+        }
+    }
+    is_needed
 }
 
 fn branches(shapes: &Shapes, constraint: ConstraintId) -> Vec<(ShapeId, u32)> {

@@ -2,12 +2,12 @@
 
 use super::{
     Found,
-    alternative::Alternative,
+    alternative::{Alternative, share_out},
     limits::Limit,
     rewrite::{Aim, Rewriter},
 };
 use crate::{
-    edit::Polarity::Violate,
+    edit::{Kind, Operation, Polarity::Violate},
     rdf::{Delta, Id, Overlay, Triple},
     record::Reason,
     shapes::{Check, ConstraintId, ShapeId, Target},
@@ -19,6 +19,7 @@ impl Rewriter<'_> {
     pub(super) fn site(&self, node: Id, shape: ShapeId, emit: &mut dyn FnMut(&Found)) {
         let Some(origin) = self.validator.origin(node, shape) else { return };
         let values = self.validator.values(node, shape);
+        let claim = self.claim(node, shape, origin);
         let is_open = |&&constraint: &&ConstraintId| {
             !matches!(self.shapes[constraint].check, Check::Property(_))
                 && !self.expander.survey.baseline.contains(&(node, constraint))
@@ -34,12 +35,15 @@ impl Rewriter<'_> {
             alternatives.retain_mut(|alternative| {
                 let is_plain = !has_own_path && self.is_plain(alternative, aim, origin);
                 alternative.result = if is_plain { Some((origin, None)) } else { self.judge(alternative, aim) };
-                if alternative.result.is_none() && !alternative.lost.is_empty() {
+                if alternative.result.is_none() && self.fights_rules(alternative) {
                     self.ledger.note(constraint, Reason::Undone);
                 }
                 alternative.result.is_some()
             });
-            for alternative in &self.sample(alternatives, self.limits.max_per_target, Limit::PerTarget) {
+            let mut alternatives = self.sample(alternatives, self.limits.max_per_target, Limit::PerTarget);
+            share_out(&mut alternatives);
+            for alternative in &mut alternatives {
+                alternative.operations.extend(claim.clone().filter(|_| alternative.renamed.is_none()));
                 let (focus, Some((shape, path))) = (alternative.renamed.unwrap_or(node), alternative.result) else {
                     continue;
                 };
@@ -56,6 +60,36 @@ impl Rewriter<'_> {
                 });
             }
         }
+    }
+
+    /// A rule may give a node its class for conforming to that class's own shape. Any error would then cost it the
+    /// class, and go unreported, unless the class is asserted too.
+    fn claim(&self, node: Id, shape: ShapeId, origin: ShapeId) -> Option<Operation> {
+        let ([Target::Class(class)], true) =
+            (&self.shapes[origin].targets[..], self.expander.survey.is_condition[shape.index()])
+        else {
+            return None;
+        };
+        let typings = self.validator.typings(node, *class);
+        let is_earned = !typings.iter().any(|&typing| self.view.store.is_asserted(typing));
+        let typing = typings
+            .into_iter()
+            .filter(|typing| is_earned && !self.terms.is_blank(typing.o))
+            .min_by_key(|typing| (typing.o != *class, typing.o))?;
+        Some(Operation {
+            kind: Kind::AddValue,
+            polarity: Violate,
+            node,
+            constraint: None,
+            edits: Delta { delete: Vec::new(), add: vec![typing] },
+            detail: "assert a class that was inferred only while the node conformed".into(),
+        })
+    }
+
+    /// Whether an alternative takes away something that the rules infer.
+    fn fights_rules(&self, alternative: &Alternative) -> bool {
+        let mut deleted = alternative.operations.iter().flat_map(|operation| &operation.edits.delete);
+        !alternative.lost.is_empty() || deleted.any(|&triple| !self.support.derivations(triple).is_empty())
     }
 
     /// Whether an alternative needs no trial: it plainly works, and plainly leaves the focus in its target.

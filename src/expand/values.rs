@@ -1,7 +1,7 @@
 //! Constraints that every value must pass, and `sh:hasValue`.
 
 use super::{
-    alternative::Alternative,
+    alternative::{Alternative, Cause},
     limits::Limit,
     links::Opening,
     rewrite::{Aim, Rewriter, unsure},
@@ -105,10 +105,10 @@ impl Rewriter<'_> {
             .into_iter()
             .filter(|offer| offer.0 != opening.spot.node && self.fits(opening.spot, offer.0))
             .map(|offer| {
-                let cause = self.cause(aim, offer.0, turn, &used);
+                let (cause, also) = self.causes(aim, offer.0, turn, &used);
                 let repeats = used.iter().filter(|&&other| other == cause.1).count();
                 used.push(cause.1);
-                (repeats, offer, cause)
+                (repeats, offer, cause, also)
             })
             .collect();
         blamed.sort_by_key(|entry| entry.0);
@@ -116,27 +116,30 @@ impl Rewriter<'_> {
             .iter()
             .skip(self.limits.max_candidates)
             .for_each(|entry| self.ledger.limited(Limit::Candidates, 1, entry.2.1));
-        let alternatives =
-            blamed.into_iter().take(self.limits.max_candidates).filter_map(|(_, offer, (node, constraint, depth))| {
+        let alternatives = blamed.into_iter().take(self.limits.max_candidates).filter_map(
+            |(_, offer, (node, constraint, depth), also)| {
                 let alternative =
                     if must_go { self.replace(aim, opening, offer)? } else { self.put(aim, opening, offer) };
-                Some(Alternative { cause: (node, constraint), depth, ..alternative })
-            });
+                Some(Alternative { cause: (node, constraint), depth, also, ..alternative })
+            },
+        );
         alternatives.collect()
     }
 
-    /// Of the innermost constraints that give a new value its verdict, the one that is least `used`.
-    pub(super) fn cause(&self, aim: Aim, value: Id, turn: Polarity, used: &[ConstraintId]) -> (Id, ConstraintId, u32) {
+    /// The innermost constraints that give a new value its verdict: the one that is least `used`, and the others.
+    pub(super) fn causes(&self, aim: Aim, value: Id, turn: Polarity, used: &[ConstraintId]) -> (Cause, Vec<Cause>) {
         let mut causes = Vec::new();
         self.blame(aim, value, turn.verdict(), &mut causes);
         let salt = hash::pair(self.terms.hash(aim.node), self.terms.hash(value));
-        let rank = |cause: &(Id, ConstraintId, u32)| {
-            (used.iter().filter(|&&other| other == cause.1).count(), hash::pair(salt, self.shapes[cause.1].key))
+        let rank = |&at: &usize| {
+            let constraint = causes[at].1;
+            (used.iter().filter(|&&other| other == constraint).count(), hash::pair(salt, self.shapes[constraint].key))
         };
-        causes.into_iter().min_by_key(rank).unwrap_or((aim.node, aim.constraint, aim.depth))
+        let first = (0..causes.len()).min_by_key(rank).map(|at| causes.remove(at));
+        (first.unwrap_or((aim.node, aim.constraint, aim.depth)), causes)
     }
 
-    fn blame(&self, aim: Aim, value: Id, verdict: bool, causes: &mut Vec<(Id, ConstraintId, u32)>) {
+    fn blame(&self, aim: Aim, value: Id, verdict: bool, causes: &mut Vec<Cause>) {
         const MOST: usize = 32;
         let check = &self.shapes[aim.constraint].check;
         let held = if matches!(check, Check::Qualified { .. }) { &check.shapes()[..1] } else { check.shapes() };

@@ -162,3 +162,11 @@ fn moves_a_focus_out_of_its_namespace() {
     let shapes = select("FILTER (!STRSTARTS(STR($this), 'http://example.org/'))");
     has(&found("ex:a a ex:C .", &shapes), "-a type C, +<https://example.org/a type C");
 }
+
+#[test]
+fn asserts_a_class_that_a_node_has_only_while_it_conforms() {
+    let shapes = "ex:Fan a rdfs:Class, sh:NodeShape ; sh:property [ sh:path ex:speed ; sh:minCount 1 ] .
+        ex:R sh:targetClass ex:Device ; sh:rule [ a sh:TripleRule ; sh:condition ex:Fan ;
+            sh:subject sh:this ; sh:predicate rdf:type ; sh:object ex:Fan ] .";
+    assert_eq!(found("ex:a a ex:Device ; ex:speed 3 .", shapes), [r#"-a speed "3"^^integer, +a type Fan"#]);
+}
