@@ -21,6 +21,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (input, graphs) = (args.records.open("cases from `misshape draw`")?, args.inputs.later()?);
+    let (input, graphs) = (args.records.open("cases from `misshape draw`")?, args.inputs.graphs()?);
     io::stdout(|out| apply(input, graphs, &args.options, console.run(), out))
 }

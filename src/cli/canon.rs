@@ -1,6 +1,6 @@
 //! `misshape canon`
 
-use super::{Console, inputs::Inputs, io};
+use super::{Console, inputs::Rdf, io};
 use crate::{support::error::Result, world::World};
 
 /// Write the reference as sorted N-Quads, with canonical blank-node labels
@@ -10,11 +10,11 @@ use crate::{support::error::Result, world::World};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: Rdf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let mut inputs = args.inputs.first()?.inputs();
+    let mut inputs = args.inputs.open()?;
     if !inputs.strict {
         (inputs.shapes, inputs.ontology) = Default::default();
     }

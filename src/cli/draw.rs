@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.later()?);
+    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.graphs()?);
     let end = io::stdout(|out| pipeline::draw::draw(input, graphs, &args.options, args.shard, console.run(), out))?;
     console.note(summary(&end));
     Ok(())

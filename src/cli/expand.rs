@@ -1,6 +1,6 @@
 //! `misshape expand`
 
-use super::{Console, inputs::Inputs, io};
+use super::{Console, inputs::Rdf, io};
 use crate::{
     expand::Limits,
     pipeline,
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: Rdf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `misshape generate`
 
-use super::{Console, draw, inputs::Inputs, out::Out};
+use super::{Console, draw, inputs::Rdf, out::Out};
 use crate::{
     draw::DrawOptions,
     expand::Limits,
@@ -20,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: Rdf,
     #[command(flatten)]
     draw: DrawOptions,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! `misshape infer`
 
-use super::{Console, inputs::Inputs, io};
+use super::{Console, inputs::Rdf, io};
 use crate::{
     rdf::Id,
     support::error::Result,
@@ -13,7 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: Rdf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {

@@ -61,26 +61,38 @@ pub struct Inputs {
     strict: bool,
 }
 
-impl Inputs {
-    /// For a command that reads RDF: the data is stdin unless a flag names it.
-    pub fn first(self) -> Result<Graphs> {
-        let mut graphs = self.later()?;
+// The same, for a command that reads RDF.
+#[derive(clap::Args)]
+pub struct Rdf {
+    /// Files of the reference graph, as with --data [default: stdin]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+impl Rdf {
+    pub fn open(mut self) -> Result<world::Inputs> {
+        self.inputs.data.append(&mut self.files);
+        let mut graphs = self.inputs.graphs()?;
         if graphs.data.is_empty() {
             graphs.data.push(io::stdin("RDF, through a pipe or in a file named by --data")?);
         }
-        Ok(graphs)
+        Ok(graphs.inputs())
     }
 
-    /// As [`Self::first`], for a command that can do nothing without shapes.
+    /// For a command that can do nothing without shapes.
     pub fn with_shapes(self) -> Result<world::Inputs> {
-        if self.shapes.is_empty() {
+        if self.inputs.shapes.is_empty() {
             return Err(Error::input("there are no shapes; pass --shapes"));
         }
-        Ok(self.first()?.inputs())
+        self.open()
     }
+}
 
-    /// For a command that reads records: what is given here overrides their header.
-    pub fn later(self) -> Result<Graphs> {
+impl Inputs {
+    /// What is given here overrides the header of a stream.
+    pub fn graphs(self) -> Result<Graphs> {
         Ok(Graphs {
             data: io::sources(self.data)?,
             shapes: io::sources(self.shapes)?,

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.later()?);
+    let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.graphs()?);
     let tally = io::stdout(|out| pipeline::probe::probe(input, graphs, console.run(), out))?;
     console.note(format!("kept {} of {}", tally.kept, counted(tally.tried(), "injection")));
     Ok(())

@@ -31,7 +31,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let Some(format) = args.repair else {
         return io::stdout(|out| view::show(reader, &args.case, io::style(), out));
     };
-    let graphs = args.inputs.later()?;
+    let graphs = args.inputs.graphs()?;
     let world = match format {
         RepairFormat::Sparql if !graphs.data.is_empty() || reader.header()?.is_some() => {
             Some(open::world(&mut reader, graphs, console.run())?.world)

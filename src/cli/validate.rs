@@ -1,6 +1,6 @@
 //! `misshape validate`
 
-use super::{Console, inputs::Inputs, io};
+use super::{Console, inputs::Rdf, io};
 use crate::{
     rdf::Id,
     support::{
@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: Rdf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {

@@ -289,3 +289,10 @@ fn warns_of_one_file_as_both_data_and_shapes() {
         .ok()
         .says("--graph-mode data");
 }
+
+#[test]
+fn the_data_may_be_named_as_an_argument() {
+    let script = "cmp <(misshape expand -s shapes.ttl model.ttl) <(misshape expand -s shapes.ttl -d model.ttl)
+        misshape validate -s shapes.ttl model.ttl; misshape canon model.ttl";
+    Scratch::building().sh(script).ok();
+}

@@ -204,3 +204,11 @@ fn a_read_only_folder_and_a_pipe_for_a_graph_are_refused() {
     scratch.sh("cd suite/k02/case-000; rm graph.n?; mkfifo graph.nt graph.nq").ok();
     scratch.sh("timeout 60 misshape verify suite").refuses("not a regular file");
 }
+
+#[test]
+fn a_false_count_of_the_baseline_is_refuted() {
+    let scratch = written(four_cases());
+    let mut summary = scratch.json("suite/suite.json");
+    summary["baseline_failures"] = 9.into();
+    scratch.write("suite/suite.json", summary.to_string()).sh("misshape verify suite").exits(1).says("not 9");
+}

@@ -128,6 +128,11 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
         }
     })?;
     tally.faults.extend(recheck.iter().flat_map(Recheck::problems));
+    let baseline = world.baseline().len();
+    for suite in suites.iter().filter(|suite| recheck.is_none() && suite.summary.baseline_failures != baseline) {
+        let (folder, claimed) = (suite.folder.display(), suite.summary.baseline_failures);
+        tally.faults.push(format!("{folder}: its baseline_failures is {baseline}, not {claimed}"));
+    }
     tally.faults.extend(unpaired(graphs.into_keys().collect()));
     let count = tally.close(if recheck.is_some() { "no longer caught" } else { judge::FAILED })?;
 
