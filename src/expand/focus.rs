@@ -42,11 +42,12 @@ impl Rewriter<'_> {
                 });
                 for offer in self.shortlist(opening.spot, offers) {
                     let aim = Aim { node: offer.0, ..aim };
-                    let (node, constraint, depth) = self.causes(aim, offer.0, Violate, &[]).0;
+                    let ((node, constraint, depth), also) = self.causes(aim, offer.0, Violate, &[]);
                     alternatives.push(Alternative {
                         renamed: Some(offer.0),
                         cause: (node, constraint),
                         depth,
+                        also,
                         ..self.put(aim, &opening, offer)
                     });
                 }
@@ -85,8 +86,8 @@ impl Rewriter<'_> {
         let rename = |id: Id| if id == node { name } else { id };
         let add = delete.iter().map(|triple| Triple::new(rename(triple.s), triple.p, rename(triple.o))).collect();
         let aim = Aim { node: name, ..aim };
-        let (node, constraint, depth) = self.causes(aim, name, Violate, &[]).0;
+        let ((node, constraint, depth), also) = self.causes(aim, name, Violate, &[]);
         let alternative = self.operation(aim, Kind::Substitute, Delta::union([&Delta { delete, add }]), detail);
-        Some(Alternative { renamed: Some(name), cause: (node, constraint), depth, ..alternative })
+        Some(Alternative { renamed: Some(name), cause: (node, constraint), depth, also, ..alternative })
     }
 }

@@ -162,9 +162,7 @@ impl Rewriter<'_> {
                     continue;
                 }
                 let (before, inner) = (causes.len(), Aim { node: value, constraint, depth, ..aim });
-                // A recursive shape is not followed from node to node: the error is where it starts.
-                let stays = self.shapes[shape].cycle.is_none() || self.shapes[shape].path.is_none();
-                if self.shapes[constraint].check.is_holder() && stays {
+                if self.shapes[constraint].check.is_holder() && self.shapes[shape].cycle.is_none() {
                     let judged = values.iter().find(|&&next| self.validator.passes(value, constraint, next) == verdict);
                     judged.into_iter().for_each(|&next| self.blame(inner, next, verdict, causes));
                 }
