@@ -6,7 +6,7 @@ use crate::{pipeline, select::Filter, support::error::Result};
 /// Keep the injections or cases that match
 ///
 /// Different flags must all hold; within one flag, commas or repeats list the values. A case is kept if all its
-/// injections are. An IRI is <iri>, a bare IRI or a prefixed name. No graph is loaded.
+/// injections are. An IRI is `<iri>`, a bare IRI or a prefixed name. No graph is loaded.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
