@@ -70,6 +70,11 @@ class Bench:
         """The run with the median CPU."""
         return sorted((self.run(line, statuses) for _ in range(self.repeats)), key=lambda c: c.cpu)[self.repeats // 2]
 
+    def pair(self, first: str, second: str) -> tuple[Cost, Cost]:
+        """The pair of runs with the median ratio of clock times. Taking turns evens out a machine's changing speed."""
+        pairs = [(self.run(first), self.run(second)) for _ in range(2 * self.repeats + 1)]
+        return sorted(pairs, key=lambda pair: pair[1].wall / pair[0].wall)[self.repeats]
+
     def count(self, file: str, kind: str) -> int:
         with (self.folder / file).open("rb") as records:
             return sum(line.startswith(f'{{"type":"{kind}"'.encode()) for line in records)

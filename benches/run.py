@@ -95,7 +95,7 @@ def threads(bench: Bench) -> None:
     """-j 2 against -j 1 on ibal, by the clock, with the same bytes"""
     bench.run(f"misshape draw -k 5 -n 60 {universe(bench)} > cases.jsonl")
     for stage, flags in [("expand", bench.world("ibal")), ("probe", universe(bench)), ("verify", "cases.jsonl")]:
-        one, two = (bench.cost(f"misshape {stage} -j {jobs} {flags} > j{jobs}.out") for jobs in (1, 2))
+        one, two = bench.pair(*(f"misshape {stage} -j {jobs} {flags} > j{jobs}.out" for jobs in (1, 2)))
         bench.run("cmp j1.out j2.out >&2")
         bench.report(f"{stage} -j 2 against -j 1", two.wall, one.wall, "s", 1 / 1.6, two.peak_mb)
 
