@@ -100,6 +100,9 @@ pub enum Limit {
     Pattern,
 }
 
+/// Shapes that share parts multiply what is cut. A count stops here in each batch, so that sums of them fit.
+const MOST_CUTS: u64 = 1 << 36;
+
 const NAMES: [&str; 10] = [
     "max_alternatives",
     "max_values",
@@ -132,16 +135,29 @@ impl Tally {
     }
 }
 
+/// By limit.
+pub type Cuts = [u64; NAMES.len()];
+
 /// A [`Tally`] that is being kept.
 #[derive(Default)]
 pub struct Ledger {
-    cuts: RefCell<[u64; NAMES.len()]>,
+    cuts: RefCell<Cuts>,
     reasons: RefCell<Map<ConstraintId, Reason>>,
 }
 
 impl Ledger {
     pub fn cut(&self, limit: Limit, count: usize) {
         self.cuts.borrow_mut()[limit as usize] += count as u64;
+    }
+
+    /// What `work` cuts, which is not yet counted.
+    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> (T, Cuts) {
+        let before = self.cuts.take();
+        (work(), self.cuts.replace(before))
+    }
+
+    pub fn add(&self, cuts: &Cuts) {
+        self.cuts.borrow_mut().iter_mut().zip(cuts).for_each(|(total, &more)| *total = MOST_CUTS.min(*total + more));
     }
 
     /// A limit has kept a constraint from being attacked in some way.

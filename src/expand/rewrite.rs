@@ -3,7 +3,7 @@
 use super::{
     Expander,
     alternative::Alternative,
-    limits::{Ledger, Limit, Limits},
+    limits::{Cuts, Ledger, Limit, Limits},
     propose::Proposer,
     support::Support,
 };
@@ -41,8 +41,8 @@ pub struct Rewriter<'a> {
     pub proposer: Proposer<'a>,
     pub support: Support<'a>,
     pub ledger: &'a Ledger,
-    /// Of shapes that are not recursive.
-    known: RefCell<Map<Task, Vec<Alternative>>>,
+    /// Of shapes that are not recursive. The cuts count at each use, or their sum would depend on the sharding.
+    known: RefCell<Map<Task, (Vec<Alternative>, Cuts)>>,
     /// The recursive shapes that are being rewritten, and the new nodes that are being built.
     pub open: RefCell<Vec<(Id, ShapeId)>>,
     /// How many more times the current target may enter a recursive shape.
@@ -80,7 +80,7 @@ impl<'a> Rewriter<'a> {
 
     /// Ways to change whether a node conforms to a shape.
     pub fn shape(&self, node: Id, shape: ShapeId, polarity: Polarity, depth: u32) -> Vec<Alternative> {
-        let (constraints, is_recursive) = (&self.shapes[shape].constraints, self.shapes[shape].cycle.is_some());
+        let is_recursive = self.shapes[shape].cycle.is_some();
         if self.open.borrow().contains(&(node, shape)) {
             return Vec::new();
         }
@@ -90,12 +90,21 @@ impl<'a> Rewriter<'a> {
             return Vec::new();
         }
         // What is built while something else is open may depend on that.
-        let key =
-            (!is_recursive && self.open.borrow().is_empty() && !self.expander.survey.reaches_cycle[shape.index()])
-                .then_some((node, shape, polarity, depth));
-        if let Some(known) = key.and_then(|key| self.known.borrow().get(&key).cloned()) {
-            return known;
+        if is_recursive || !self.open.borrow().is_empty() || self.expander.survey.reaches_cycle[shape.index()] {
+            return self.rewrite_shape(node, shape, polarity, depth);
         }
+        let task = (node, shape, polarity, depth);
+        if !self.known.borrow().contains_key(&task) {
+            let result = self.ledger.apart(|| self.rewrite_shape(node, shape, polarity, depth));
+            self.known.borrow_mut().insert(task, result);
+        }
+        let (alternatives, cuts) = self.known.borrow()[&task].clone();
+        self.ledger.add(&cuts);
+        alternatives
+    }
+
+    fn rewrite_shape(&self, node: Id, shape: ShapeId, polarity: Polarity, depth: u32) -> Vec<Alternative> {
+        let (constraints, is_recursive) = (&self.shapes[shape].constraints, self.shapes[shape].cycle.is_some());
         if is_recursive {
             self.descents.set(self.descents.get() - 1);
             self.open.borrow_mut().push((node, shape));
@@ -119,9 +128,6 @@ impl<'a> Rewriter<'a> {
         if is_recursive {
             self.open.borrow_mut().pop();
             alternatives.iter_mut().for_each(|alternative| alternative.trail.push((node, shape)));
-        }
-        if let Some(key) = key {
-            self.known.borrow_mut().insert(key, alternatives.clone());
         }
         alternatives
     }

@@ -296,3 +296,16 @@ fn the_data_may_be_named_as_an_argument() {
         misshape validate -s shapes.ttl model.ttl; misshape canon model.ttl";
     Scratch::building().sh(script).ok();
 }
+
+#[test]
+fn shards_count_what_one_process_counts() {
+    let data: String = (0..8).map(|at| format!("ex:n{at} a ex:C ; ex:p ex:hub . ")).collect();
+    let shapes = "ex:S sh:targetClass ex:C ; sh:property [ sh:path ex:p ; sh:node [ sh:property [ sh:path ex:q ; sh:minInclusive 0 ] ] ] .";
+    let scratch = Scratch::world(&(data + "ex:hub ex:q 1, 2, 3, 4, 5, 6, 7, 8 ."), shapes);
+    let cut = |flags: &str| {
+        let end = scratch.sh(format!("misshape expand {WORLD} {flags}")).ok().one("end");
+        end["limits"]["max_values"].as_u64().unwrap()
+    };
+    // Each of the eight foci attacks six of the hub's eight values.
+    assert_eq!((cut(""), cut("--shard 1/2") + cut("--shard 2/2")), (16, 16));
+}
