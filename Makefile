@@ -32,7 +32,7 @@ demo: build
 	  | misshape draw -k 1 -k 3 -n 5 --seed 7 \
 	  | misshape apply \
 	  | misshape verify --force --out $(DEMO)
-	misshape show $(DEMO)/k03/case-000/case.json
+	misshape show $(DEMO) --case k03/case-000
 	misshape stats $(DEMO)
 	@echo "Made a verified suite of 10 broken graphs, each with its report and its repair, in $(DEMO)/"
 
