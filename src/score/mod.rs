@@ -116,11 +116,9 @@ pub fn score(
             run.ordered((0..cases.len()).map(Ok), work, &mut sink)?;
         }
         Answers::Lines(sources) => {
-            let is_stored = |path: &&Path| path.is_file() && !path.starts_with("/dev");
             for source in sources {
                 let name = source.name();
-                let home =
-                    source.path().filter(is_stored).and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
+                let home = source.lasting_path().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
                 let work = |(number, line): (u64, Vec<u8>)| {
                     let place = format!("{name}:{number}");
                     let (case, fields) = answer::read_line(&line).at(&place)?;

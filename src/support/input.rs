@@ -41,6 +41,12 @@ impl Source {
         }
     }
 
+    /// The path, if another process could read the same from it.
+    pub fn lasting_path(&self) -> Option<&Path> {
+        let is_descriptor = |path: &Path| ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|root| path.starts_with(root));
+        self.path().filter(|path| (path.is_file() || path.is_dir()) && !is_descriptor(path))
+    }
+
     fn open(self) -> Result<Reader> {
         match self {
             Self::Stream { reader, .. } => Ok(reader),

@@ -159,9 +159,7 @@ impl World {
 
 /// The path as typed, if another process could read the same from it.
 fn lasting_path(source: &Source) -> Option<String> {
-    let is_descriptor =
-        |path: &Path| path.starts_with("/dev/fd") || path.starts_with("/dev/stdin") || path.starts_with("/proc");
-    source.path().filter(|path| (path.is_file() || path.is_dir()) && !is_descriptor(path))?.to_str().map(str::to_owned)
+    source.lasting_path()?.to_str().map(str::to_owned)
 }
 
 fn documents(sources: Vec<Source>, role: Role, options: &Options) -> Result<Vec<Document>> {
