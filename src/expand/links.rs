@@ -156,11 +156,7 @@ impl Rewriter<'_> {
     /// Whether a term can be put at a spot: RDF allows it, it is news, and no store would merge it with another.
     pub(super) fn fits(&self, spot: Spot, term: Id) -> bool {
         let (triple, terms) = (spot.step.triple(spot.node, term), self.terms);
-        // A tool that compares values would take a respelling for no change at all.
-        let is_respelling = |old: Id| value::canonical(terms, old) == value::canonical(terms, term);
-        let is_rival = |other: Id| {
-            if Some(other) == spot.old { is_respelling(other) } else { value::might_merge(terms, other, term) }
-        };
+        let is_rival = |other: Id| value::is_rival(terms, other, term, Some(other) == spot.old);
         let can_merge = terms.literal(term).is_some_and(|literal| !literal.is_text());
         terms.is_legal(triple)
             && !self.view.has(triple)

@@ -90,7 +90,7 @@ impl<'a> Rewriter<'a> {
             return Vec::new();
         }
         // What is built while something else is open may depend on that.
-        if is_recursive || !self.open.borrow().is_empty() || self.expander.survey.reaches_cycle[shape.index()] {
+        if !self.open.borrow().is_empty() || self.expander.survey.reaches_cycle[shape.index()] {
             return self.rewrite_shape(node, shape, polarity, depth);
         }
         let task = (node, shape, polarity, depth);

@@ -80,28 +80,32 @@ impl Survey {
     }
 }
 
-fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
-    let mut reaches = vec![false; shapes.shapes.len()];
-    let mut pending: Vec<ShapeId> = shapes.shape_ids().filter(|&shape| shapes[shape].cycle.is_some()).collect();
+/// By shape: whether it is one of `pending`, or `next` leads to it from one.
+fn reached<I: Iterator<Item = ShapeId>>(
+    shapes: &Shapes,
+    mut pending: Vec<ShapeId>,
+    next: impl Fn(ShapeId) -> I,
+) -> Vec<bool> {
+    let mut is_reached = vec![false; shapes.shapes.len()];
     while let Some(shape) = pending.pop() {
-        if !std::mem::replace(&mut reaches[shape.index()], true) {
-            pending.extend(shapes[shape].users.iter().map(|&user| shapes[user].shape));
+        if !std::mem::replace(&mut is_reached[shape.index()], true) {
+            pending.extend(next(shape));
         }
     }
-    reaches
+    is_reached
+}
+
+fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
+    let recursive = shapes.shape_ids().filter(|&shape| shapes[shape].cycle.is_some()).collect();
+    reached(shapes, recursive, |shape| shapes[shape].users.iter().map(|&user| shapes[user].shape))
 }
 
 fn conditions(shapes: &Shapes) -> Vec<bool> {
-    let mut is_needed = vec![false; shapes.shapes.len()];
-    let mut pending: Vec<ShapeId> = shapes.rules.iter().flat_map(|rule| &rule.conditions).copied().collect();
-    while let Some(shape) = pending.pop() {
-        if !std::mem::replace(&mut is_needed[shape.index()], true) {
-            let checks = shapes[shape].constraints.iter().map(|&constraint| &shapes[constraint].check);
-            let needed = checks.filter(|check| matches!(check, Check::Property(_) | Check::Node(_) | Check::And(_)));
-            pending.extend(needed.flat_map(Check::shapes));
-        }
-    }
-    is_needed
+    reached(shapes, shapes.rules.iter().flat_map(|rule| &rule.conditions).copied().collect(), |shape| {
+        let checks = shapes[shape].constraints.iter().map(|&constraint| &shapes[constraint].check);
+        let needed = checks.filter(|check| matches!(check, Check::Property(_) | Check::Node(_) | Check::And(_)));
+        needed.flat_map(Check::shapes).copied()
+    })
 }
 
 fn branches(shapes: &Shapes, constraint: ConstraintId) -> Vec<(ShapeId, u32)> {

@@ -111,6 +111,11 @@ impl Index {
         self.by_object.get(o)
     }
 
+    /// Whether a term is a subject or an object.
+    pub fn has_node(&self, term: Id) -> bool {
+        !self.properties(term).is_empty() || !self.referrers(term).is_empty()
+    }
+
     pub fn objects(&self, s: Id, p: Id) -> impl Iterator<Item = Id> + Clone + use<'_> {
         self.by_subject.from(s, (p, Id(0))).iter().take_while(move |pair| pair.0 == p).map(|pair| pair.1)
     }

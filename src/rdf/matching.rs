@@ -143,7 +143,7 @@ fn differ_at_blank_nodes_only(terms: &Terms, a: &[Quad], b: &[Quad]) -> bool {
         && difference.iter().all(|quad| has_blank_node(terms, quad))
 }
 
-fn has_blank_node(terms: &Terms, quad: &Quad) -> bool {
+pub fn has_blank_node(terms: &Terms, quad: &Quad) -> bool {
     quad.ids().into_iter().any(|id| terms.is_blank(id))
 }
 

@@ -123,6 +123,12 @@ pub fn might_merge(terms: &Terms, a: Id, b: Id) -> bool {
             && (compare(terms, a, b) == Some(Ordering::Equal) || canonical(terms, a) == canonical(terms, b))
 }
 
+/// Whether `new` must not be put beside `other`, or in its place. A tool that compares values would take a
+/// respelling for no change at all.
+pub fn is_rival(terms: &Terms, other: Id, new: Id, is_replaced: bool) -> bool {
+    if is_replaced { canonical(terms, other) == canonical(terms, new) } else { might_merge(terms, other, new) }
+}
+
 /// A stand-in that is the same for all spellings of one value of one datatype.
 pub fn canonical(terms: &Terms, id: Id) -> Id {
     let Some(literal) = terms.literal(id).filter(|literal| !literal.is_text()) else { return id };

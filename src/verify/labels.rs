@@ -3,7 +3,7 @@
 use crate::{
     rdf::{
         Delta, Quad, Terms,
-        matching::{Labels, Matcher},
+        matching::{Labels, Matcher, has_blank_node},
         value::Literals,
     },
     support::error::Result,
@@ -21,8 +21,7 @@ impl Given {
     pub(super) fn matched(self, terms: &Terms, expected: &[Quad]) -> Result<Vec<Quad>> {
         let Self { quads, literals } = self;
         let difference = Delta::between(expected, &quads);
-        let has_blank_node = |quad: &Quad| quad.ids().into_iter().any(|id| terms.is_blank(id));
-        if literals == Literals::Exact && !difference.add.iter().any(has_blank_node) {
+        if literals == Literals::Exact && !difference.add.iter().any(|quad| has_blank_node(terms, quad)) {
             return Ok(quads);
         }
         let matcher = Matcher { terms, reference: expected, broken: expected, delta: &Delta::default(), literals };

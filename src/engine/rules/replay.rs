@@ -151,9 +151,7 @@ impl<'a> Replay<'a> {
         self.live.readers = readers;
 
         let mut stirred = Vec::new();
-        let mut is_news = |node| {
-            store.own.properties(node).is_empty() && store.own.referrers(node).is_empty() && self.newcomers.insert(node)
-        };
+        let mut is_news = |node| !store.own.has_node(node) && self.newcomers.insert(node);
         schedule.targets.stirred_by(self.base.with(&self.overlay), triple, &mut is_news, &mut |focus, shape| {
             stirred.extend(schedule.per_focus(shape).iter().map(|&rule| Firing { rule, focus }));
         });

@@ -220,11 +220,13 @@ pub fn nearby(basket: &mut Basket, seed: Id, steps: i64) {
     }
 }
 
+fn is_number(literal: &Literal) -> bool {
+    Value::of_literal(literal.clone()).is_some_and(|value| value.number().is_some())
+}
+
 /// Values at a bound and just either side of it, written like `like` if that is a number too.
 pub fn around(basket: &mut Basket, bound: Id, like: Option<Id>) {
     let Some(own) = basket.terms.literal(bound) else { return };
-    let is_number =
-        |literal: &Literal| Value::of_literal(literal.clone()).is_some_and(|value| value.number().is_some());
     let like = like
         .and_then(|like| basket.terms.literal(like))
         .filter(|like| is_number(like) && is_number(&own))
@@ -260,11 +262,10 @@ pub fn around(basket: &mut Basket, bound: Id, like: Option<Id>) {
 
 /// Numbers half a last digit from a bound, for a range that is narrower than a whole one.
 pub fn finely_around(basket: &mut Basket, bound: Id) {
-    let Some(own) = basket.terms.literal(bound) else { return };
+    let Some(own) = basket.terms.literal(bound).filter(is_number) else { return };
     let places = 1 + own.lexical.split_once('.').map_or(0, |parts| parts.1.len());
     let datatype = own.xsd().filter(|name| matches!(*name, "float" | "double")).unwrap_or("decimal");
-    let is_number = Value::of_literal(own.clone()).is_some_and(|value| value.number().is_some());
-    for text in [5, -5].into_iter().filter(|_| is_number).filter_map(|steps| stepped(&own.lexical, steps, places)) {
+    for text in [5, -5].into_iter().filter_map(|steps| stepped(&own.lexical, steps, places)) {
         basket.text(&literal::xsd(&text, datatype), "a value just past the bound");
     }
 }

@@ -21,8 +21,7 @@ impl Proposer<'_> {
 
     /// Whether the data may mention a term. A blank node of the shapes or the ontology is not the data's to use.
     fn is_usable(&self, term: Id) -> bool {
-        let own = &self.validator.view.store.own;
-        !self.terms().is_blank(term) || !own.properties(term).is_empty() || !own.referrers(term).is_empty()
+        !self.terms().is_blank(term) || self.validator.view.store.own.has_node(term)
     }
 
     /// Values of the same step at other nodes.
@@ -139,8 +138,7 @@ impl Proposer<'_> {
         // The neighbours of a name are also the classes, predicates and shapes of its namespace.
         let is_class = |term: Id| !own.subject_pairs(typed, term).is_empty();
         let is_alike = |other: Id| {
-            let is_in_data = !own.properties(other).is_empty() || !own.referrers(other).is_empty();
-            is_in_data && is_class(other) == is_class(node)
+            own.has_node(other) && is_class(other) == is_class(node)
                 || view.objects(node, typed).into_iter().any(|class| view.has(Triple::new(other, typed, class)))
         };
         for other in [1, -1, 2, -2, 3, -3].into_iter().filter_map(|offset| terms.neighbour(node, offset)) {

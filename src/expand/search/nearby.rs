@@ -44,12 +44,15 @@ fn spelled(number: f64, like: &Literal) -> Option<String> {
     // Rounding takes off what binary arithmetic adds, as in 1.1 - 1.
     let rounded: f64 = format!("{number:.9}").parse().ok()?;
     let point = if like.lexical.contains('.') && rounded.fract() == 0.0 { ".0" } else { "" };
-    let text = like.with_lexical(&format!("{}{point}", rounded + 0.0));
-    Literal::parse(&text).is_some_and(|it| xsd::is_well_formed(&it)).then_some(text)
+    well_formed(like, &format!("{}{point}", rounded + 0.0))
 }
 
 fn in_year(date: &Literal, year: f64) -> Option<String> {
-    let text = date.with_lexical(&format!("{year}{}", date.lexical.get(4..)?));
+    well_formed(date, &format!("{year}{}", date.lexical.get(4..)?))
+}
+
+fn well_formed(like: &Literal, lexical: &str) -> Option<String> {
+    let text = like.with_lexical(lexical);
     Literal::parse(&text).is_some_and(|it| xsd::is_well_formed(&it)).then_some(text)
 }
 

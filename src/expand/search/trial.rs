@@ -166,10 +166,8 @@ fn is_sound(view: View, delta: &Delta<Triple>) -> bool {
     delta.add.iter().all(|&new| {
         let beside = delta.add.iter().filter(|other| (other.s, other.p) == (new.s, new.p) && other.o != new.o);
         let mut others = view.objects(new.s, new.p).into_iter().chain(beside.map(|other| other.o));
-        let is_rival = |other: Id| match delta.delete.contains(&Triple { o: other, ..new }) {
-            true => value::canonical(terms, other) == value::canonical(terms, new.o),
-            false => value::might_merge(terms, other, new.o),
-        };
+        let is_rival =
+            |other: Id| value::is_rival(terms, other, new.o, delta.delete.contains(&Triple { o: other, ..new }));
         terms.is_legal(new) && !others.any(is_rival)
     })
 }
