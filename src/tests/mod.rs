@@ -10,6 +10,7 @@ mod skip;
 mod solve;
 mod sparql;
 mod suites;
+mod turtle;
 mod worlds;
 
 use crate::{

@@ -37,7 +37,7 @@ const ODD: [&str; 24] = [
 ];
 
 /// `text` with a few pieces cut, repeated, moved or replaced.
-fn damaged(dice: &Dice, text: &str) -> String {
+pub fn damaged(dice: &Dice, text: &str) -> String {
     let mut text: Vec<char> = text.chars().collect();
     for _ in 0..dice.below(4) {
         let span = || {

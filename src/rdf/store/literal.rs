@@ -13,7 +13,9 @@ pub struct Literal<'t> {
 impl<'t> Literal<'t> {
     /// Reads text that [`write`] wrote. `None` for any other kind of term.
     pub fn parse(text: &'t str) -> Option<Self> {
-        let (quoted, suffix) = text.strip_prefix('"')?.rsplit_once('"')?;
+        let text = text.strip_prefix('"')?;
+        let end = if text.ends_with('"') { text.len() - 1 } else { memchr::memrchr(b'"', text.as_bytes())? };
+        let (quoted, suffix) = (&text[..end], &text[end + 1..]);
         let language = suffix.strip_prefix('@');
         let plain = if language.is_some() { LANG_STRING } else { XSD_STRING };
         let datatype = suffix.strip_prefix("^^<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(plain);
@@ -73,11 +75,17 @@ pub fn tagged(lexical: &str, language: &str) -> String {
 pub(in crate::rdf) fn write(out: &mut String, lexical: &str, datatype: &str, language: Option<&str>) {
     out.push('"');
     // 0xef starts U+FFFE and U+FFFF.
-    if lexical.bytes().fold(false, |found, b| found | (b < 0x20) | matches!(b, b'"' | b'\\' | 0x7f | 0xef)) {
-        lexical.chars().for_each(|c| escape(out, c));
-    } else {
-        out.push_str(lexical);
+    let is_special = |b: u8| (b < 0x20) | matches!(b, b'"' | b'\\' | 0x7f | 0xef);
+    let mut done = 0;
+    for (start, block) in (0..).step_by(32).zip(lexical.as_bytes().chunks(32)) {
+        if block.iter().fold(false, |found, &b| found | is_special(b)) {
+            for (at, _) in (start..).zip(block).filter(|(_, b)| is_special(**b)) {
+                out.push_str(&lexical[done..at]);
+                done = at + lexical[at..].chars().next().map_or(0, |c| escape(out, c));
+            }
+        }
     }
+    out.push_str(&lexical[done..]);
     out.push('"');
     match language {
         Some(language) => out.extend(["@", language]),
@@ -89,18 +97,25 @@ pub(in crate::rdf) fn write(out: &mut String, lexical: &str, datatype: &str, lan
 const ESCAPES: [(char, char); 7] =
     [('\u{8}', 'b'), ('\t', 't'), ('\n', 'n'), ('\u{c}', 'f'), ('\r', 'r'), ('"', '"'), ('\\', '\\')];
 
-fn escape(out: &mut String, c: char) {
-    if !matches!(c, '\0'..='\u{1f}' | '"' | '\\' | '\u{7f}' | '\u{fffe}' | '\u{ffff}') {
-        return out.push(c);
-    }
+/// Returns the length of `c`.
+fn escape(out: &mut String, c: char) -> usize {
     match ESCAPES.iter().find(|(raw, _)| *raw == c) {
         Some(&(_, letter)) => out.extend(['\\', letter]),
-        None => drop(write!(out, "\\u{:04X}", u32::from(c))),
+        None if matches!(c, '\0'..='\u{1f}' | '\u{7f}' | '\u{fffe}' | '\u{ffff}') => {
+            _ = write!(out, "\\u{:04X}", u32::from(c))
+        }
+        None => out.push(c),
     }
+    c.len_utf8()
+}
+
+/// What a backslash and a letter stand for.
+pub(in crate::rdf) fn unescaped(letter: char) -> Option<char> {
+    ESCAPES.iter().find(|(_, known)| *known == letter).map(|&(raw, _)| raw)
 }
 
 fn unescape(quoted: &str) -> Cow<'_, str> {
-    if !quoted.contains('\\') {
+    if !quoted.bytes().fold(false, |found, b| found | (b == b'\\')) {
         return quoted.into();
     }
     let mut lexical = String::with_capacity(quoted.len());
@@ -111,7 +126,7 @@ fn unescape(quoted: &str) -> Cow<'_, str> {
             Some('u') => {
                 u32::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16).ok().and_then(char::from_u32)
             }
-            Some(letter) => ESCAPES.iter().find(|(_, known)| *known == letter).map(|&(raw, _)| raw),
+            Some(letter) => unescaped(letter),
         });
     }
     lexical.into()

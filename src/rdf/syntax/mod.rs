@@ -8,6 +8,7 @@ pub mod load;
 mod nesting;
 pub mod odd;
 mod parts;
+mod plain;
 pub mod prefixes;
 pub mod read;
 pub mod turtle;

@@ -5,7 +5,7 @@
 //! the base and the graph name that hold where it starts.
 
 use super::{
-    odd,
+    odd, plain,
     read::{Format, Outlet, syntax_error},
 };
 use crate::support::{
@@ -28,6 +28,8 @@ pub(super) struct Part {
     /// What opened the graph that it starts in.
     opener: Vec<u8>,
     pub text: Vec<u8>,
+    /// The first place after its directives that is between statements and outside a graph.
+    body: Option<usize>,
     line: u64,
     end: End,
 }
@@ -58,22 +60,31 @@ impl Part {
             _ => (&self.text, b""),
         };
         let mut parser = TriGParser::new().lenient().low_level();
-        let head = [self.prologues[0].as_bytes(), &self.opener, b"\n"].concat();
-        parser.extend_from_slice(&[&head, text, closer].concat());
-        if !matches!(self.end, End::Fault(..)) {
-            parser.end();
-        }
         let error_at = |offset: usize, cause: &dyn std::fmt::Display| {
             let (line, column) = text::position(&self.text, offset);
             let text = self.text.lines().nth(line - 1).unwrap_or_default();
             syntax_error(&self.name, (self.line + line as u64 - 1, column), cause, text, self.format)
         };
+        let head = [self.prologues[0].as_bytes(), &self.opener, b"\n"].concat();
         // A parser that has failed may go on failing for ever, so the first error ends it.
-        while let Some(quad) = parser.parse_next() {
-            let offset = |error: &oxttl::TurtleSyntaxError| error.location().start.offset as usize;
-            let quad = quad.map_err(|error| error_at(offset(&error).saturating_sub(head.len()), &error.message()))?;
-            outlet.put(quad)?.map_err(|unfit| Error::input(unfit.to_string()).at(&self.name))?;
+        let drain = |parser: &mut LowLevelTriGParser, outlet: &mut Outlet, unseen: usize| -> Result<()> {
+            while let Some(quad) = parser.parse_next() {
+                let offset = |error: &oxttl::TurtleSyntaxError| error.location().start.offset as usize + unseen;
+                let quad =
+                    quad.map_err(|error| error_at(offset(&error).saturating_sub(head.len()), &error.message()))?;
+                outlet.put(quad)?.map_err(|unfit| Error::input(unfit.to_string()).at(&self.name))?;
+            }
+            Ok(())
+        };
+        let (start, body) = text.split_at(self.body.unwrap_or(text.len()));
+        parser.extend_from_slice(&[&head, start].concat());
+        drain(&mut parser, outlet, 0)?;
+        let plain = plain::read(body, &parser, outlet.sink)?;
+        parser.extend_from_slice(&[&body[plain..], closer].concat());
+        if !matches!(self.end, End::Fault(..)) {
+            parser.end();
         }
+        drain(&mut parser, outlet, plain)?;
         match self.end {
             End::Fault(offset, cause) => return Err(error_at(offset, &cause)),
             End::Cut { .. } if *prologue(&parser) != *self.prologues[1] => {
@@ -116,6 +127,7 @@ struct Scan {
     /// What opened the graph that `at` is in.
     opener: Vec<u8>,
     directives: Vec<Range<usize>>,
+    body: Option<usize>,
 }
 
 impl Parts {
@@ -132,7 +144,7 @@ impl Parts {
             opener: Vec::new(),
             text: Vec::new(),
             line: 1,
-            scan: Scan::default(),
+            scan: Scan { body: Some(0), ..Scan::default() },
         })
     }
 
@@ -187,6 +199,7 @@ impl Parts {
             prologues: [before, self.prologue.clone()],
             opener: std::mem::replace(&mut self.opener, self.scan.opener.clone()),
             text,
+            body: std::mem::replace(&mut self.scan.body, self.scan.opener.is_empty().then_some(0)),
             line,
             end,
         }
@@ -228,6 +241,7 @@ impl Scan {
                 b'\n' if self.at >= least && self.statement.is_none() && !self.opener.contains(&b'[') => {
                     return Some(End::Cut { in_graph: !self.opener.is_empty() });
                 }
+                b'\n' if self.statement.is_none() && self.opener.is_empty() => _ = self.body.get_or_insert(self.at),
                 b'\n' => {}
                 b'#' => self.at += memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 b'{' if format == Format::Turtle => {
@@ -243,6 +257,7 @@ impl Scan {
                     let statement = *self.statement.get_or_insert(start);
                     if std::mem::take(&mut self.is_directive) {
                         self.directives.push(statement..self.at);
+                        self.body = None;
                         // `@prefix` goes on to a dot.
                         self.statement.take_if(|_| text[statement] != b'@');
                     }
