@@ -24,7 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let world = World::load(world::Inputs { expects_failures: true, ..args.inputs.with_shapes()? }, console.run())?;
+    let inputs = world::Inputs { expects_failures: true, from_scratch: true, ..args.inputs.with_shapes()? };
+    let world = World::load(inputs, console.run())?;
     io::stdout_to_the_end(|out| {
         if args.text {
             return view::validation(&world, io::style(), out);

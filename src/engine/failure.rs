@@ -40,7 +40,7 @@ impl Failure {
         });
         failures.dedup_by(|later, first| {
             let is_same = later.identity() == first.identity();
-            first.repeats += u32::from(is_same);
+            first.repeats = first.repeats.saturating_add(if is_same { later.repeats + 1 } else { 0 });
             if is_same && !later.messages.is_empty() {
                 first.other_messages.push(std::mem::take(&mut later.messages));
                 first.other_messages.append(&mut later.other_messages);

@@ -1,7 +1,9 @@
 //! Validating a whole graph.
 
-use super::{Failure, Validator, validator::Site};
+use super::{Failure, Program, Validator, classes::Descendants, model::Watch, validator::Site};
 use crate::{
+    query::Evaluator,
+    rdf::View,
     shapes::{Check, ShapeId},
     support::{
         Set,
@@ -10,9 +12,24 @@ use crate::{
     },
 };
 
-impl Validator<'_> {
+impl<'a> Validator<'a> {
+    /// A validator for a whole graph. An answer that is remembered reads nothing, so one that is watched remembers less.
+    pub(super) fn of_whole(
+        program: &'a Program,
+        view: View<'a>,
+        descendants: &'a Descendants,
+        watch: Option<&'a Watch>,
+    ) -> Self {
+        let mut validator = Self::new(program, view);
+        (validator.descendants, validator.watch) = (Some(descendants), watch);
+        if watch.is_none() {
+            validator.evaluator = Evaluator::new(&program.library).remembering();
+        }
+        validator
+    }
+
     pub(super) fn all_failures(&self) -> Result<Vec<Failure>> {
-        self.failures_under(&self.program.targets.all)
+        self.failures_under(&self.targeted_shapes())
     }
 
     /// Those that some of the targeted shapes lead to.

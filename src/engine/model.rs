@@ -45,14 +45,20 @@ pub struct Judged {
     pub failures: Vec<Failure>,
 }
 
+/// What the rules and the queries read and made in the reference.
+struct Traces {
+    history: History,
+    readers: Readers<Reader>,
+}
+
 pub struct Model {
     pub program: Program,
     /// With the inferred triples.
     pub store: Store,
     pub baseline: Vec<Failure>,
     known: Set<Identity>,
-    pub(super) history: History,
-    readers: Readers<Reader>,
+    /// Absent if no delta is to be checked.
+    traces: Option<Traces>,
     selections: Map<QueryId, Arc<Set<Id>>>,
     /// Of recursive shapes, and at hubs: any other is cheap to work out again.
     verdicts: Map<Site, bool>,
@@ -60,17 +66,18 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(program: Program, mut store: Store, terms: &Terms) -> Result<Self> {
+    /// Only a model that `is_incremental` can check a delta.
+    pub fn new(program: Program, mut store: Store, terms: &Terms, is_incremental: bool) -> Result<Self> {
         if let Some(closed) = program.rdfs_closure(terms, &store.background)? {
             let mut asserted: Vec<Triple> = store.own.triples().chain(store.shared.triples()).collect();
             asserted.sort_unstable();
             store = Store::new(Arc::new(closed), asserted.into_iter());
         }
         let history;
-        (store.inferred, history) = rules::infer(&program, terms, &store, true)?;
+        (store.inferred, history) = rules::infer(&program, terms, &store, is_incremental)?;
         let (watch, descendants) = (Watch::default(), Descendants::default());
-        let mut validator = Validator::new(&program, View::new(terms, &store));
-        (validator.watch, validator.descendants) = (Some(&watch), Some(&descendants));
+        let view = View::new(terms, &store);
+        let validator = Validator::of_whole(&program, view, &descendants, is_incremental.then_some(&watch));
         let baseline = validator.all_failures()?;
         let is_costly = |&((node, shape), _): &(Site, bool)| {
             program.shapes[shape].cycle.is_some() || store.is_hub(node) && triggers_others(&program.shapes, shape)
@@ -78,8 +85,17 @@ impl Model {
         let verdicts = validator.verdicts.take().into_iter().filter(is_costly).collect();
         let selections = validator.selections.take();
         let known = baseline.iter().map(Failure::identity).collect();
-        let readers = watch.readers.take();
-        Ok(Self { program, store, baseline, known, history, readers, selections, verdicts, descendants })
+        drop(validator);
+        let traces = is_incremental.then(|| Traces { history, readers: watch.readers.take() });
+        Ok(Self { program, store, baseline, known, traces, selections, verdicts, descendants })
+    }
+
+    fn traces(&self) -> &Traces {
+        self.traces.as_ref().expect("a model that checks deltas is incremental")
+    }
+
+    pub(super) fn history(&self) -> &History {
+        &self.traces().history
     }
 
     pub fn view<'a>(&'a self, terms: &'a Terms) -> View<'a> {
@@ -108,7 +124,7 @@ impl Model {
     }
 
     /// The failures beyond the baseline of a whole graph, found with nothing of this model but its shapes and background.
-    pub fn validate(&self, terms: &Terms, triples: impl Iterator<Item = Triple> + Clone) -> Result<Judged> {
+    pub fn validate(&self, terms: &Terms, triples: impl Iterator<Item = Triple>) -> Result<Judged> {
         let mut judged = self.judge(terms, Store::new(self.store.background.clone(), triples))?;
         judged.failures.retain(|failure| !self.is_in_baseline(failure));
         Ok(judged)
@@ -120,7 +136,7 @@ impl Model {
 
     /// As [`Self::validate`], with those failures too that the baseline has.
     #[cfg(test)]
-    pub fn all_failures(&self, terms: &Terms, triples: impl Iterator<Item = Triple> + Clone) -> Result<Vec<Failure>> {
+    pub fn all_failures(&self, terms: &Terms, triples: impl Iterator<Item = Triple>) -> Result<Vec<Failure>> {
         Ok(self.judge(terms, Store::new(self.store.background.clone(), triples))?.failures)
     }
 
@@ -128,9 +144,8 @@ impl Model {
     pub fn judge(&self, terms: &Terms, mut store: Store) -> Result<Judged> {
         store.inferred = rules::infer(&self.program, terms, &store, false)?.0;
         let descendants = Descendants::default();
-        let mut validator = Validator::new(&self.program, View::new(terms, &store));
-        validator.descendants = Some(&descendants);
-        let failures = validator.all_failures()?;
+        let failures =
+            Validator::of_whole(&self.program, View::new(terms, &store), &descendants, None).all_failures()?;
         Ok(Judged { store, failures })
     }
 
@@ -162,7 +177,7 @@ impl Model {
         let mut stale = BTreeMap::<_, Vec<_>>::new();
         for (triple, is_added) in lost.map(|triple| (triple, false)).chain(gained.map(|triple| (triple, true))) {
             dirty.change(triple, is_added);
-            for reader in self.readers.of(triple) {
+            for reader in self.traces().readers.of(triple) {
                 match reader {
                     Reader::Check(node, constraint) => dirty.constraint(node, constraint),
                     Reader::Target(query) => stale.entry(query).or_default().push(triple),

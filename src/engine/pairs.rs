@@ -4,7 +4,7 @@ use super::Validator;
 use crate::{
     query::Nodes,
     rdf::{
-        Flow, Id, Terms,
+        Flow, GO, Id, Terms,
         value::Value,
         xsd::open::{self, Question},
     },
@@ -13,13 +13,19 @@ use crate::{
 use std::cmp::Ordering;
 
 impl Validator<'_> {
-    /// Gives `found` each value that breaks the relation, once for each result.
-    pub(super) fn pair(&self, pair: Pair, values: &[Id], others: &[Id], found: &mut dyn FnMut(Id) -> Flow) -> Flow {
+    /// Gives `found` each value that breaks the relation, and how many more results it has than one.
+    pub(super) fn pair(
+        &self,
+        pair: Pair,
+        values: &[Id],
+        others: &[Id],
+        found: &mut dyn FnMut(Id, u32) -> Flow,
+    ) -> Flow {
         let mut those_that = |are_in: bool, these: &[Id], those: &[Id]| {
             let mut those = Nodes::from_slice(those);
             those.sort_unstable();
             let mut chosen = these.iter().filter(|value| those.binary_search(value).is_ok() == are_in);
-            chosen.try_for_each(|&value| found(value))
+            chosen.try_for_each(|&value| found(value, 0))
         };
         match pair {
             Pair::Equals => {
@@ -32,8 +38,8 @@ impl Validator<'_> {
                 open::note(terms, Question::Order, values, others);
                 let others = Ranking::new(terms, others);
                 values.iter().try_for_each(|&value| {
-                    (0..others.out_of_order(Value::of(terms, value).as_ref(), comparison))
-                        .try_for_each(|_| found(value))
+                    let results = others.out_of_order(Value::of(terms, value).as_ref(), comparison) as u32;
+                    results.checked_sub(1).map_or(GO, |repeats| found(value, repeats))
                 })
             }
         }

@@ -1,7 +1,7 @@
 //! Who read which pattern.
 
 use crate::{
-    rdf::{Reads, Stamp, Triple},
+    rdf::{Pattern, Reads, Stamp, Triple},
     support::Map,
 };
 
@@ -28,9 +28,11 @@ impl<R: Copy> Readers<R> {
 
     /// Those who would have seen the triple. One may come more than once.
     pub fn of(&self, triple: Triple) -> impl Iterator<Item = R> {
-        triple.patterns().flat_map(|pattern| {
-            let first = self.heads.get(&pattern.key()).map(|&head| &self.entries[head as usize]);
-            std::iter::successors(first, |entry| self.entries.get(entry.1 as usize)).map(|entry| entry.0)
-        })
+        triple.patterns().filter(|_| !self.entries.is_empty()).flat_map(|pattern| self.of_pattern(pattern))
+    }
+
+    pub fn of_pattern(&self, pattern: Pattern) -> impl Iterator<Item = R> {
+        let first = self.heads.get(&pattern.key()).map(|&head| &self.entries[head as usize]);
+        std::iter::successors(first, |entry| self.entries.get(entry.1 as usize)).map(|entry| entry.0)
     }
 }

@@ -14,6 +14,10 @@ impl Validator<'_> {
         let is_node_shape = self.program.shapes.source(constraint).path.is_none();
         let mut findings = Vec::new();
         self.watched(Reader::Check(node, constraint), |view| {
+            // Nearly always there is none, which is told without making a table.
+            if !self.evaluator.has_solution(plan, view, &[node]) {
+                return;
+            }
             self.evaluator.solutions(plan, view, &[node], &mut |frame| {
                 let get = |name: &str| frame.get(Place::Variable(plan.slot(name)?));
                 if get("failure") == Some(terms.boolean(true)) {
@@ -30,6 +34,7 @@ impl Validator<'_> {
                     path: get("path").filter(|&path| terms.kind(path) == Kind::Iri),
                     value,
                     messages,
+                    repeats: 0,
                 });
                 GO
             });

@@ -6,6 +6,11 @@ use crate::{
     shapes::{Check, ShapeId, Shapes, Target},
     support::{Map, Set},
 };
+use std::borrow::Cow;
+
+/// Finding the shapes that a triple stirs costs about as much as finding the foci of this many. The property tests
+/// have few shapes, and must take that way too.
+const TRIPLE_COST: usize = if cfg!(test) { 0 } else { 2 };
 
 /// Some shapes, by their targets.
 #[derive(Default)]
@@ -15,6 +20,8 @@ pub struct Targets {
     pub all: Vec<ShapeId>,
     /// Those with a `sh:targetWhere`.
     pub selective: Vec<ShapeId>,
+    /// Those with a target that needs no triple of the data.
+    unconditional: Vec<ShapeId>,
 }
 
 impl Targets {
@@ -30,6 +37,9 @@ impl Targets {
             }
             if shapes[shape].targets.iter().any(|target| target.shape().is_some()) {
                 targets.selective.push(shape);
+            }
+            if shapes[shape].targets.iter().any(|target| matches!(target, Target::Node(_) | Target::Query(_))) {
+                targets.unconditional.push(shape);
             }
         }
         targets
@@ -78,6 +88,27 @@ impl Targets {
 impl Validator<'_> {
     pub(super) fn classes(&self) -> Classes<'_> {
         Classes { view: self.view, descendants: self.descendants }
+    }
+
+    /// At least those of `targets` that have a focus, in order. A small graph tells them sooner than many shapes do.
+    pub(super) fn in_play<'t>(&self, targets: &'t Targets) -> Cow<'t, [ShapeId]> {
+        let (view, store) = (self.view, self.view.store);
+        if view.is_edited() || view.is_recording() || store.len() * TRIPLE_COST > targets.all.len() {
+            return Cow::Borrowed(&targets.all);
+        }
+        let mut shapes = targets.unconditional.clone();
+        let _ = view.scan_data(Pattern::ANY, &mut |triple| {
+            targets.stirred_by(self.classes(), triple, &mut |_| true, &mut |_, shape| shapes.push(shape));
+            GO
+        });
+        shapes.sort_unstable();
+        shapes.dedup();
+        shapes.into()
+    }
+
+    /// At least the shapes that have a focus, in order.
+    pub fn targeted_shapes(&self) -> Cow<'_, [ShapeId]> {
+        self.in_play(&self.program.targets)
     }
 
     /// A class is a subclass of itself.

@@ -37,6 +37,8 @@ pub struct Finding {
     pub path: Option<Id>,
     pub value: Option<Id>,
     pub messages: Vec<Id>,
+    /// How many more results say the same.
+    pub repeats: u32,
 }
 
 /// The greatest fixed point of one cycle of shapes, while it is being found.
@@ -225,7 +227,7 @@ impl<'a> Validator<'a> {
     /// Appends failures whose `shape` is, for now, their source.
     pub(super) fn report(&self, focus: Id, constraint: ConstraintId, values: &[Id], failures: &mut Vec<Failure>) {
         let shape = self.program.shapes[constraint].shape;
-        let _ = self.find(focus, constraint, values, &mut |Finding { path, value, messages }| {
+        let _ = self.find(focus, constraint, values, &mut |Finding { path, value, messages, repeats }| {
             let path =
                 path.filter(|&path| self.program.shapes.path_of(shape).and_then(|own| own.predicate()) != Some(path));
             failures.push(Failure {
@@ -235,7 +237,7 @@ impl<'a> Validator<'a> {
                 value,
                 shape,
                 messages,
-                repeats: 0,
+                repeats,
                 other_messages: Vec::new(),
             });
             GO
@@ -341,8 +343,8 @@ impl<'a> Validator<'a> {
                 return counts.values().filter(|&&count| count > 1).try_for_each(|_| found(Finding::default()));
             }
             Check::Pair(pair, predicate) => {
-                return self.pair(*pair, values, &self.view.objects(node, *predicate), &mut |value| {
-                    found(Finding { value: Some(value), ..Finding::default() })
+                return self.pair(*pair, values, &self.view.objects(node, *predicate), &mut |value, repeats| {
+                    found(Finding { value: Some(value), repeats, ..Finding::default() })
                 });
             }
             Check::Closed(_) | Check::ClosedByTypes { .. } => {
@@ -350,7 +352,7 @@ impl<'a> Validator<'a> {
                     let allowed = self.allowed_predicates(check, value);
                     self.view.scan(Pattern::subject(value), &mut |triple| match allowed.binary_search(&triple.p) {
                         Ok(_) => GO,
-                        Err(_) => found(Finding { path: Some(triple.p), value: Some(triple.o), messages: Vec::new() }),
+                        Err(_) => found(Finding { path: Some(triple.p), value: Some(triple.o), ..Finding::default() }),
                     })
                 });
             }
@@ -364,7 +366,7 @@ impl<'a> Validator<'a> {
                     } else {
                         Vec::new()
                     };
-                    found(Finding { path: None, value: Some(value), messages })
+                    found(Finding { value: Some(value), messages, ..Finding::default() })
                 });
             }
         };

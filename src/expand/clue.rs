@@ -91,7 +91,7 @@ impl Scene<'_> {
     /// or more.
     fn occurs(&self, term: Id, least: usize) -> bool {
         let store = self.validator.view.store;
-        let uses = store.own.properties(term).len() + store.own.referrers(term).len();
+        let uses = store.own.degree(term);
         let deleted = || self.edits.delete.iter().filter(|triple| triple.s == term || triple.o == term).count();
         uses > least && uses > deleted() || store.background.has_node(term)
     }

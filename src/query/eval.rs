@@ -2,6 +2,7 @@
 
 use super::{
     Automaton,
+    memo::{Last, Memo},
     plan::{Op, Place, Plan, Slot, Slots},
 };
 use crate::{
@@ -43,9 +44,16 @@ impl Library {
 pub struct Frame<'a> {
     pub view: View<'a>,
     pub row: &'a [Cell<Id>],
+    /// The last pattern that matched nothing in this view. After `?s ?p ?o`, a test of `?p` comes many times over.
+    miss: Option<&'a Cell<Option<Pattern>>>,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// The same solution, in another view.
+    pub fn on(self, view: View<'a>) -> Self {
+        Self { view, row: self.row, miss: None }
+    }
+
     #[inline]
     pub fn get(&self, place: Place) -> Option<Id> {
         match place {
@@ -100,14 +108,8 @@ pub struct Evaluator<'a> {
     fault: RefCell<Option<Error>>,
     /// The triples that the current solution rests on, if they are wanted.
     trail: Option<RefCell<Vec<Triple>>>,
-    /// The last answer of each `EXISTS` of the running query.
-    answers: RefCell<Vec<Answer>>,
-}
-
-struct Answer {
-    asked: (*const Op, *const Store),
-    values: SmallVec<[Id; 8]>,
-    exists: bool,
+    pub(super) lasts: RefCell<Vec<Last>>,
+    pub(super) memo: Option<Box<RefCell<Memo>>>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -124,12 +126,18 @@ impl<'a> Evaluator<'a> {
             depth: 0.into(),
             fault: None.into(),
             trail: None,
-            answers: RefCell::default(),
+            lasts: RefCell::default(),
+            memo: None,
         }
     }
 
     pub fn tracing(self) -> Self {
         Self { trail: Some(RefCell::default()), ..self }
+    }
+
+    /// For queries that all run on one view, whose reads are not recorded.
+    pub fn remembering(self) -> Self {
+        Self { memo: Some(Box::default()), ..self }
     }
 
     pub fn trail(&self) -> Vec<Triple> {
@@ -176,12 +184,12 @@ impl<'a> Evaluator<'a> {
             self.steps.set(limits::QUERY_STEPS);
             self.text_bytes.set(0);
         }
-        self.answers.borrow_mut().clear();
+        self.lasts.borrow_mut().clear();
         let mut row = SmallVec::<[Id; 64]>::from_elem(Id::NONE, plan.names.len());
         let given = arguments.len().min(plan.arguments);
         row[..given].copy_from_slice(&arguments[..given]);
         row[plan.arguments..][..plan.constants.len()].copy_from_slice(&plan.constants);
-        work(Frame { view, row: Cell::from_mut(&mut row[..]).as_slice_of_cells() })
+        work(Frame { view, row: Cell::from_mut(&mut row[..]).as_slice_of_cells(), miss: Some(&Cell::new(None)) })
     }
 
     pub fn has_solution(&self, plan: &Plan, view: View, arguments: &[Id]) -> bool {
@@ -190,26 +198,6 @@ impl<'a> Evaluator<'a> {
 
     pub fn exists(&self, op: &Op, frame: Frame) -> bool {
         self.run(op, frame, &mut || STOP).is_break()
-    }
-
-    /// As [`Self::exists`]. Solutions that follow each other often differ only in variables that `op` lacks.
-    pub(super) fn still_exists(&self, op: &Op, mentioned: &[Slot], frame: Frame) -> bool {
-        /// Beyond this many in one query, looking an answer up would cost more than it saves.
-        const MOST: usize = 16;
-        let asked = (std::ptr::from_ref(op), std::ptr::from_ref(frame.view.store));
-        let values = || mentioned.iter().map(|&slot| frame.row[slot].get());
-        let is_same = |last: &&Answer| last.asked == asked && values().eq(last.values.iter().copied());
-        if let Some(last) = self.answers.borrow().iter().find(is_same) {
-            return last.exists;
-        }
-        let answer = Answer { asked, values: values().collect(), exists: self.exists(op, frame) };
-        let (exists, mut answers) = (answer.exists, self.answers.borrow_mut());
-        match answers.iter().position(|last| last.asked == asked) {
-            Some(at) => answers[at] = answer,
-            None if answers.len() < MOST => answers.push(answer),
-            None => {}
-        }
-        exists
     }
 
     /// Visits each solution. The blank nodes of the plan's template are bound in it too.
@@ -260,7 +248,7 @@ impl<'a> Evaluator<'a> {
                 graphs.iter().try_for_each(|(graph, store)| {
                     let view = View::new(frame.view.terms, store);
                     let view = self.library.named_edits.get(graph).map_or(view, |edits| view.with(edits));
-                    let inside = Frame { view, ..frame };
+                    let inside = frame.on(view);
                     frame.joined([(*name, *graph)], &mut || self.run(inner, inside, emit))
                 })
             }
@@ -279,25 +267,35 @@ impl<'a> Evaluator<'a> {
     /// The hottest loop, so it binds and unbinds by hand.
     fn triple(&self, places: &[Place; 3], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         let (s, p, o) = (frame.get(places[0]), frame.get(places[1]), frame.get(places[2]));
-        let open =
-            |at: usize, known: Option<Id>| places[at].slot().filter(|_| known.is_none()).map(|slot| &frame.row[slot]);
-        let cells = [open(0, s), open(1, p), open(2, o)];
-        let flow = frame.view.scan(Pattern { s, p, o }, &mut |triple| {
+        let (pattern, mut has_matched) = (Pattern { s, p, o }, false);
+        if frame.miss.is_some_and(|miss| miss.get() == Some(pattern)) {
+            return GO;
+        }
+        // A place that is not open writes to a spare cell, which spares the loop its branches.
+        let spare = [const { Cell::new(Id::NONE) }; 3];
+        let cell = |at: usize, known: Option<Id>| match (places[at], known) {
+            (Place::Variable(slot), None) => &frame.row[slot],
+            _ => &spare[at],
+        };
+        let cells = [cell(0, s), cell(1, p), cell(2, o)];
+        let flow = frame.view.scan(pattern, &mut |triple| {
+            has_matched = true;
             self.spend(1)?;
-            let bindings = || cells.iter().zip(triple.ids()).filter_map(|(cell, id)| Some(((*cell)?, id)));
-            bindings().for_each(|(cell, id)| cell.set(id));
+            cells[0].set(triple.s);
+            cells[1].set(triple.p);
+            cells[2].set(triple.o);
             // A variable that stands in two places has kept the value of the later one.
-            if bindings().all(|(cell, id)| cell.get() == id) {
-                self.resting_on(|| vec![triple], &mut *emit)
-            } else {
-                GO
-            }
+            let agrees = cells[0].get() == triple.s && cells[1].get() == triple.p;
+            if agrees { self.resting_on(|| vec![triple], &mut *emit) } else { GO }
         });
-        cells.iter().flatten().for_each(|cell| cell.set(Id::NONE));
+        match frame.miss {
+            Some(miss) if !has_matched => miss.set(Some(pattern)),
+            _ => cells.iter().for_each(|cell| cell.set(Id::NONE)),
+        }
         flow
     }
 
-    fn all(&self, ops: &[Op], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
+    pub(super) fn all(&self, ops: &[Op], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         match ops {
             [] => emit(),
             [Op::Triple(places), rest @ ..] => {

@@ -10,6 +10,7 @@ mod entry;
 mod eval;
 mod expression;
 mod lower;
+mod memo;
 mod number;
 mod order;
 mod plan;

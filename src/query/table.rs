@@ -14,13 +14,14 @@ use crate::{
     },
     support::{Set, error::Error, limits},
 };
+use smallvec::SmallVec;
 use spargebra::algebra::AggregateFunction;
 use std::cmp::Ordering;
 
 impl Evaluator<'_> {
-    pub(super) fn table(&self, table: &Table, frame: Frame) -> (Vec<Slot>, Vec<Vec<Id>>) {
+    pub(super) fn table(&self, table: &Table, frame: Frame) -> (SmallVec<[Slot; 8]>, Vec<Vec<Id>>) {
         let (terms, width) = (frame.view.terms, table.columns.len());
-        let mut slots = table.columns.clone();
+        let mut slots = SmallVec::from_slice(&table.columns);
         match &table.form {
             TableForm::Group(aggregates) => {
                 let rows = self.rows(table, frame, aggregates.iter().map(|aggregate| &aggregate.operand));

@@ -12,7 +12,7 @@ pub use store::{
     literal::{self, Literal},
     reference::Reference,
     stamped::{Stamp, Stamped},
-    term::{Dictionary, Id, Kind, Terms},
+    term::{Dictionary, Id, Kind, Portable, Terms},
     triple::{Delta, Flow, GO, Pattern, Quad, STOP, Triple},
     view::{Overlay, Reads, Store, View},
     vocab,

@@ -51,6 +51,7 @@ impl<T, F: FnMut() -> Result<T>> Offer<T, F> {
 
 pub struct Sample<T> {
     seed: u64,
+    pairing: hash::Pairing,
     /// The bits of the bound's score, for turning records away without a lock.
     ceiling: AtomicU64,
     held: Mutex<Held<T>>,
@@ -87,12 +88,17 @@ impl<T> Sampled<T> {
 impl<T> Sample<T> {
     pub fn new(seed: u64, size: usize) -> Self {
         let held = Held { size, records: Vec::new(), bound: None, room: size + size / 4 + 1 };
-        Self { seed, ceiling: AtomicU64::new(f64::INFINITY.to_bits()), held: Mutex::new(held) }
+        Self {
+            seed,
+            pairing: hash::Pairing::of(seed),
+            ceiling: AtomicU64::new(f64::INFINITY.to_bits()),
+            held: Mutex::new(held),
+        }
     }
 
     #[inline]
     pub fn offer(&self, offer: &mut Offer<T, impl FnMut() -> Result<T>>) -> Result<()> {
-        let h = ((hash::pair(self.seed, offer.id.0) >> 11) + 1) as f64 / (1u64 << 53) as f64;
+        let h = ((self.pairing.with(offer.id.0) >> 11) + 1) as f64 / (1u64 << 53) as f64;
         let ceiling = f64::from_bits(self.ceiling.load(Relaxed));
         // -ln(h) is at least 1 - h, which turns nearly all away with no logarithm. The factor allows for rounding.
         if (1.0 - h) * 0.999_999 / offer.weight > ceiling {

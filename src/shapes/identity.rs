@@ -22,16 +22,19 @@ pub fn assign_keys(shapes: &mut Shapes, terms: &Terms, index: &Index) {
         hasher.content = shapes.shape_ids().map(|shape| hasher.content_of(shape)).collect();
     }
     let routes = hasher.routes();
+    let notes_of = |shape: ShapeId| {
+        let properties = index.properties(shapes[shape].node).iter();
+        hash::unordered(properties.map(|&(p, o)| hash::pair(terms.hash(p), hasher.term(o))))
+    };
+    let notes: Vec<u64> = shapes.shape_ids().map(notes_of).collect();
     let mut keyed: Vec<(u64, u64, u64, ConstraintId)> = shapes
         .constraint_ids()
         .map(|id| {
             let shape = shapes[id].shape;
-            let notes =
-                index.properties(shapes[shape].node).iter().map(|&(p, o)| hash::pair(terms.hash(p), hasher.term(o)));
             (
                 hash::pair(routes[shape.index()], hasher.check(&shapes[id].check)),
                 hasher.content[shape.index()],
-                hash::unordered(notes),
+                notes[shape.index()],
                 id,
             )
         })

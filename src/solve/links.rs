@@ -135,7 +135,7 @@ impl Solver<'_> {
         // Of equal ways, one with a predicate that the data uses.
         let rank = |(node, steps): &&(Id, Vec<Step>)| {
             (
-                self.view.store.own.pairs(steps[0].predicate).is_empty(),
+                !self.view.store.own.has_predicate(steps[0].predicate),
                 hash::words(&[salt, self.terms.hash(*node), self.terms.hash(steps[0].predicate)]),
             )
         };

@@ -54,8 +54,8 @@ impl Suite {
             let report: Vec<Quad> = report.into_iter().map(|triple| triple.in_graph(Id::NONE)).collect();
             Ok(iso::fingerprint(terms, &given)? == iso::fingerprint(terms, &report)?)
         };
-        let is_patch = |patch: String| Ok(patch::read(terms, &patch)?.applied_to(&verdict.graph) == reference);
-        let is_update = |update: String| sparql::restores(terms, &update, verdict.graph.clone(), reference);
+        let is_patch = |patch: String| Ok(patch::read(terms, &patch)?.applied_to(&verdict.graph(world)) == reference);
+        let is_update = |update: String| sparql::restores(terms, &update, verdict.graph(world), reference);
         let update = text(file::SPARQL)?.map(is_update).or((case.sparql_repair == Some(false)).then_some(Ok(true)));
         let files: [(&str, &str, Option<Result<bool>>); 3] = [
             (file::REPORT, "is not the report of the graph", self.report(terms, row)?.map(is_report)),

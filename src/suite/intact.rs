@@ -44,14 +44,13 @@ impl Suite {
     /// Costs no parse of the graph and no validation from scratch.
     fn is_as_written(&self, world: &World, terms: &Terms, row: &Row, case: &Case) -> Result<bool> {
         let delta = world.delta(terms, &case.delta.delete, &case.delta.add)?;
-        let graph = delta.applied_to(world.reference.quads());
         let failures = world.check(terms, &delta)?;
         let found: Vec<_> = failures.iter().map(|failure| world.describe(terms, failure)).collect();
         let has_failures = found.iter().map(|it| it.identity()).eq(case.failures.iter().map(|it| it.identity()));
-        let verdict = Verdict { problems: Vec::new(), graph, delta, failures };
+        let verdict = Verdict { problems: Vec::new(), delta, failures };
         Ok(has_failures
             && case.repair == case.delta.clone().inverse()
-            && self.holds_lines(world, terms, row, verdict.graph.clone())?
+            && self.holds_lines(world, terms, row, verdict.graph(world))?
             && self.problems(world, terms, row, case, &verdict)?.is_empty())
     }
 

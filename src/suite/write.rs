@@ -14,6 +14,7 @@ use crate::{
     world::World,
 };
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     io,
     path::PathBuf,
@@ -77,7 +78,11 @@ impl Writer {
         let report = world.report(terms, &verdict.failures).into_iter();
         self.staging.write(&path(file::REPORT), |out| Ok(turtle::write(out, terms, &world.prefixes, report)?))?;
         if !self.no_graphs {
-            self.write_graph(&path(file::graph(world.reference.has_named_graphs())), terms, verdict.graph)?;
+            self.write_graph(
+                &path(file::graph(world.reference.has_named_graphs())),
+                terms,
+                verdict.graph(world).into(),
+            )?;
         }
         let Listed { rows, kinds, without_update } = &mut *self.listed.lock().unwrap_or_else(PoisonError::into_inner);
         rows.push(Row::of(case));
@@ -90,15 +95,17 @@ impl Writer {
         Ok(())
     }
 
-    fn write_graph(&self, path: &str, terms: &Terms, mut quads: Vec<Quad>) -> Result<()> {
-        terms.sort_quads(&mut quads);
-        self.staging.write(path, |out| Ok(terms.write_lines(out, quads)?))
+    fn write_graph(&self, path: &str, terms: &Terms, mut quads: Cow<[Quad]>) -> Result<()> {
+        if !quads.is_sorted_by(|a, b| terms.order_all(&a.ids(), &b.ids()).is_le()) {
+            terms.sort_quads(quads.to_mut());
+        }
+        self.staging.write(path, |out| Ok(terms.write_lines(out, quads.iter().copied())?))
     }
 
     /// Writes the files that the cases share, and puts the suite in its place.
     pub fn finish(self, world: &World, header: &Header, end: &End, run: Run) -> Result<()> {
         let terms = &world.terms();
-        self.write_graph(file::reference(world.reference.has_named_graphs()), terms, world.reference.quads().to_vec())?;
+        self.write_graph(file::reference(world.reference.has_named_graphs()), terms, world.reference.quads().into())?;
         let write_turtle = |name: &str, graph: &Index| {
             self.staging.write(name, |out| Ok(turtle::write(out, terms, &world.prefixes, graph.triples())?))
         };

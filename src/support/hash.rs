@@ -9,15 +9,35 @@ pub fn text(text: &str) -> u64 {
 
 #[inline]
 pub fn pair(seed: u64, word: u64) -> u64 {
-    xxh3_64_with_seed(&word.to_le_bytes(), xxh3_64(&seed.to_le_bytes()))
+    Pairing::of(seed).with(word)
 }
 
-pub fn words(words: &[u64]) -> u64 {
-    let mut bytes = SmallVec::<[u8; 128]>::new();
-    for word in words {
-        bytes.extend_from_slice(&word.to_le_bytes());
+/// The first half of [`pair`], for a seed that meets many words.
+#[derive(Clone, Copy)]
+pub struct Pairing(u64);
+
+impl Pairing {
+    #[inline]
+    pub fn of(seed: u64) -> Self {
+        Self(xxh3_64(&seed.to_le_bytes()))
     }
-    xxh3_64(&bytes)
+
+    #[inline]
+    pub fn with(self, word: u64) -> u64 {
+        xxh3_64_with_seed(&word.to_le_bytes(), self.0)
+    }
+}
+
+#[inline]
+pub fn words(words: &[u64]) -> u64 {
+    let mut few = [[0; 8]; 8];
+    match few.get_mut(..words.len()) {
+        Some(bytes) => {
+            bytes.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+            xxh3_64(bytes.as_flattened())
+        }
+        None => xxh3_64(words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened()),
+    }
 }
 
 /// The hash of a multiset.

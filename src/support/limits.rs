@@ -59,6 +59,8 @@ pub const SAMPLE: u32 = 1_000_000;
 pub const SAMPLED_IDS: u64 = 100_000_000;
 /// Threads.
 pub const JOBS: usize = 1024;
+/// Quads in the graphs that are verified side by side.
+pub const VERIFIED_QUADS: usize = 16_000_000;
 /// Values that one injection adds or removes to pass a count.
 pub const EDITED_VALUES: u64 = 1_000;
 /// Characters in a string that is built to pass a length.

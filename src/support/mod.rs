@@ -8,6 +8,6 @@ pub mod run;
 pub mod text;
 
 /// A map for lookups only: its order differs from run to run, so it must never reach output.
-pub type Map<K, V> = ahash::AHashMap<K, V>;
+pub type Map<K, V> = hashbrown::HashMap<K, V>;
 /// A set for lookups only; see [`Map`].
-pub type Set<K> = ahash::AHashSet<K>;
+pub type Set<K> = hashbrown::HashSet<K>;

@@ -34,7 +34,7 @@ fn alone(world: &World, terms: &Terms, excerpt: &Excerpt) -> Model {
     let program = Program::new(parsed, graph, terms, None, RuleLimits { rounds: 100, inferred: 1 << 20 });
     let background: BTreeSet<Triple> = excerpt.background.iter().chain(&excerpt.shapes).copied().collect();
     let store = Store::new(Index::new(background.iter().copied()).into(), excerpt.data.iter().copied());
-    Model::new(program, store, terms).unwrap()
+    Model::new(program, store, terms, true).unwrap()
 }
 
 /// A failure in terms that two parses of the shapes share.

@@ -148,7 +148,7 @@ impl<'a> Owners<'a> {
     }
 
     fn anew(&self, position: usize, delta: &Delta<Quad>) -> Result<Set<Identity>> {
-        let judged = self.world.judge(self.terms, &delta.applied_to(self.world.reference.quads()))?;
+        let judged = self.world.judge(self.terms, &delta.pieces(self.world.reference.quads()))?;
         self.at_target(position, &judged.store, &Delta::default())
     }
 

@@ -26,9 +26,7 @@ const SHOWN: usize = 10;
 #[derive(Default)]
 pub struct Verdict {
     pub problems: Vec<String>,
-    /// Sorted, with its blank nodes labelled as the case labels them.
-    pub graph: Vec<Quad>,
-    /// What turns the reference into the graph.
+    /// What turns the reference into the graph, with blank nodes labelled as the case labels them.
     pub delta: Delta<Quad>,
     pub failures: Vec<Failure>,
 }
@@ -36,6 +34,11 @@ pub struct Verdict {
 impl Verdict {
     pub fn refuted(problem: impl ToString) -> Self {
         Self { problems: vec![problem.to_string()], ..Self::default() }
+    }
+
+    /// Sorted.
+    pub fn graph(&self, world: &World) -> Vec<Quad> {
+        self.delta.applied_to(world.reference.quads())
     }
 
     /// Starts from the `given` quads, or else from those that the case's delta makes, and compares the two.
@@ -50,17 +53,18 @@ impl Verdict {
             Err(error) => return Ok(Err(Self::refuted(error.at("its delta")))),
         };
         let reference = world.reference.quads();
-        let graph = match given {
-            Some(given) => given.matched(terms, &claimed.applied_to(reference))?,
-            None => claimed.applied_to(reference),
-        };
-        let mut verdict = Self { delta: Delta::between(reference, &graph), graph, ..Self::default() };
-        if verdict.delta != claimed {
-            let difference = world.lines(terms, &Delta::between(&claimed.applied_to(reference), &verdict.graph));
-            verdict.list("the graph lacks a quad that the case has", difference.delete);
-            verdict.list("the graph has a quad that the case lacks", difference.add);
+        let given = given.map(|given| given.matched(terms, &claimed.applied_to(reference))).transpose()?;
+        let mut verdict = Self { delta: claimed.clone(), ..Self::default() };
+        if let Some(graph) = &given {
+            verdict.delta = Delta::between(reference, graph);
+            if verdict.delta != claimed {
+                let difference = world.lines(terms, &Delta::between(&claimed.applied_to(reference), graph));
+                verdict.list("the graph lacks a quad that the case has", difference.delete);
+                verdict.list("the graph has a quad that the case lacks", difference.add);
+            }
         }
-        let Judged { store, failures } = world.judge(terms, &verdict.graph)?;
+        let pieces = given.as_deref().map_or_else(|| claimed.pieces(reference), |graph| vec![graph]);
+        let Judged { store, failures } = world.judge(terms, &pieces)?;
         Ok(Ok((Self { failures, ..verdict }, store)))
     }
 

@@ -41,6 +41,8 @@ pub struct Inputs {
     pub strict: bool,
     /// Failures are what the caller is after, so they need no warning.
     pub expects_failures: bool,
+    /// No delta will be checked, so validation need not record what it reads.
+    pub from_scratch: bool,
     /// Send every graph in the stream, even one that has a path.
     pub embed: bool,
     /// N-Quads from a stream, for the roles that have no sources.
@@ -62,7 +64,7 @@ impl World {
         let has_shapes = inputs.needs_shapes || inputs.has_shapes();
         let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, supplied } =
             graphs::read(&mut inputs, run)?;
-        let Inputs { mut options, strict, expects_failures, prefixes: given, imports, .. } = inputs;
+        let Inputs { mut options, strict, expects_failures, from_scratch, prefixes: given, imports, .. } = inputs;
         let given: Vec<(String, String)> =
             given.iter().map(|(prefix, iri)| (prefix.to_owned(), iri.to_owned())).collect();
         let declared =
@@ -121,7 +123,7 @@ impl World {
                 now,
                 RuleLimits { rounds: options.max_rounds, inferred },
             );
-            Ok((Model::new(program, store, terms)?, digest, labels))
+            Ok((Model::new(program, store, terms, !from_scratch)?, digest, labels))
         })?;
         let shapes = &model.program.shapes;
         shapes.borrowed_prefixes.iter().for_each(|(prefix, iri)| prefixes.keep(prefix, iri));

@@ -74,8 +74,10 @@ impl World {
         self.model.change(terms, &self.reference.effect(delta))
     }
 
-    /// A graph with its rules run, and its failures beyond the baseline, all from scratch. `quads` are sorted, with no repeats.
-    pub fn judge(&self, terms: &Terms, quads: &[Quad]) -> Result<Judged> {
-        self.model.validate(terms, Reference::triples(quads))
+    /// A graph with its rules run, and its failures beyond the baseline, all from scratch. Its quads are in order.
+    pub fn judge(&self, terms: &Terms, pieces: &[&[Quad]]) -> Result<Judged> {
+        let mut last = None;
+        let triples = pieces.iter().copied().flatten().map(|quad| quad.triple);
+        self.model.validate(terms, triples.filter(|&triple| last.replace(triple) != Some(triple)))
     }
 }

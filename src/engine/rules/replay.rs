@@ -44,8 +44,10 @@ fn infer_with(
     (replay.rules, replay.splits) = (rules, keeps_history);
     replay.outputs = keeps_history.then(Vec::new);
     let validator = Validator::new(program, replay.base);
-    for &shape in
-        schedule.targets.all.iter().filter(|&&shape| schedule.per_focus(shape).iter().any(|&rule| rules(rule)))
+    for &shape in validator
+        .in_play(&schedule.targets)
+        .iter()
+        .filter(|&&shape| schedule.per_focus(shape).iter().any(|&rule| rules(rule)))
     {
         for focus in validator.foci(shape) {
             schedule.per_focus(shape).iter().for_each(|&rule| replay.begin(rule, focus));
@@ -63,7 +65,7 @@ pub fn replay(model: &Model, terms: &Terms, delta: &Delta<Triple>) -> Result<Ove
     if model.program.shapes.rules.is_empty() {
         return Ok(overlay);
     }
-    let mut replay = Replay::new(&model.program, model.view(terms), &model.history, overlay);
+    let mut replay = Replay::new(&model.program, model.view(terms), model.history(), overlay);
     for &triple in &delta.delete {
         replay.vanished(triple, 0);
     }
@@ -82,6 +84,14 @@ struct Moment {
     doubted: Vec<Triple>,
 }
 
+/// A triple that was not there when a firing made it.
+struct Made {
+    triple: Triple,
+    firing: u32,
+    /// When it would have come anyway.
+    expected: Option<Stamp>,
+}
+
 struct Replay<'a> {
     program: &'a Program,
     base: View<'a>,
@@ -96,6 +106,8 @@ struct Replay<'a> {
     due: Vec<Stamp>,
     agenda: BTreeMap<Stamp, Moment>,
     newcomers: Set<Id>,
+    /// The triple that appeared last, and when.
+    last: Option<(Stamp, Triple)>,
     outputs: Option<Vec<Output>>,
     derivations: u64,
     /// The live firings below this number need not test their targets.
@@ -116,6 +128,7 @@ impl<'a> Replay<'a> {
             due,
             agenda,
             newcomers,
+            last: None,
             outputs: None,
             derivations: 0,
             targeted: 0,
@@ -186,10 +199,14 @@ impl<'a> Replay<'a> {
     fn appeared(&mut self, triple: Triple, time: Stamp, expected: Option<Stamp>) {
         let (schedule, store) = (&self.program.schedule, self.base.store);
         self.distrust(triple, time, expected.unwrap_or(Stamp::MAX));
+        // The triples of one time come sorted, and the readers of what one shares with the last are booked already.
+        let last = self.last.replace((time, triple)).filter(|last| last.0 == time).map(|last| last.1);
         let readers = std::mem::take(&mut self.live.readers);
-        readers
-            .of(triple)
-            .for_each(|number| self.book(number, schedule.next(self.live.all[number as usize].rule, time)));
+        for pattern in triple.patterns().filter(|pattern| last.is_none_or(|last| !pattern.matches(last))) {
+            for number in readers.of_pattern(pattern) {
+                self.book(number, schedule.next(self.live.all[number as usize].rule, time));
+            }
+        }
         self.live.readers = readers;
 
         let (classes, mut sites) = (Classes::of(self.base.with(&self.overlay)), Vec::new());
@@ -224,10 +241,9 @@ impl<'a> Replay<'a> {
                 self.go_live(number, time, &mut moment.doubted);
                 self.fire(number, time, &reads, &mut made)?;
             }
-            made.sort_unstable();
-            made.dedup_by_key(|entry| entry.0);
-            for &(triple, number) in &made {
-                let expected = self.base.with(&self.overlay).stamp(triple);
+            made.sort_unstable_by_key(|made| (made.triple, made.firing));
+            made.dedup_by_key(|made| made.triple);
+            for &Made { triple, firing: number, expected } in &made {
                 if expected.is_none_or(|stamp| stamp > time) {
                     self.overlay.put(self.base.store, triple, time);
                     self.check_limits(number, time)?;
@@ -235,7 +251,7 @@ impl<'a> Replay<'a> {
                 }
             }
             for triple in moment.doubted {
-                if made.binary_search_by_key(&triple, |entry| entry.0).is_err() {
+                if made.binary_search_by_key(&triple, |made| made.triple).is_err() {
                     self.settle(triple, time);
                 }
             }
@@ -261,7 +277,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Runs a firing, and appends what it makes that is not there yet.
-    fn fire(&mut self, number: u32, time: Stamp, reads: &Reads, made: &mut Vec<(Triple, u32)>) -> Result<()> {
+    fn fire(&mut self, number: u32, time: Stamp, reads: &Reads, made: &mut Vec<Made>) -> Result<()> {
         let (firing, most) = (self.live.all[number as usize], self.program.schedule.limits.inferred);
         let view = self.base.with(&self.overlay).before(time);
         let validator = Validator::new(self.program, view.recording(reads));
@@ -274,8 +290,9 @@ impl<'a> Replay<'a> {
                 }
                 outputs.push(Output { firing: number, triple, time });
             }
-            if view.stamp(triple).is_none() {
-                made.push((triple, number));
+            let expected = view.before(Stamp::MAX).stamp(triple);
+            if expected.is_none_or(|stamp| stamp >= time) {
+                made.push(Made { triple, firing: number, expected });
             }
             self.derivations += 1;
             if self.derivations / limits::DERIVATIONS_PER_INFERRED > most { STOP } else { GO }

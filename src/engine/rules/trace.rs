@@ -14,7 +14,7 @@ impl Model {
     /// A rule with negation may fire only before its own result is there, so each is also tried at the
     /// time of the triple. Premises that only make a condition or a filter true are found in part.
     pub fn derivations(&self, view: View, triple: Triple) -> Vec<Vec<Triple>> {
-        let (schedule, history) = (&self.program.schedule, &self.history);
+        let (schedule, history) = (&self.program.schedule, self.history());
         let mut runs: Vec<(Firing, Option<u32>)> = Vec::new();
         for output in history.producers(triple) {
             let firing = history.firings.all[output.firing as usize];

@@ -176,7 +176,7 @@ fn counted(validator: &Validator, node: Id, constraint: ConstraintId, values: &[
 /// value nodes.
 fn walk(validator: &Validator, visit: &mut dyn FnMut(Site, Site, &[Id])) {
     let (shapes, mut queue, mut seen) = (&validator.program.shapes, VecDeque::new(), Set::default());
-    for shape in shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty()) {
+    for &shape in validator.targeted_shapes().iter().filter(|&&shape| !shapes[shape].constraints.is_empty()) {
         let foci = validator.foci(shape).into_iter().filter(|&focus| validator.conforms(focus, shape));
         queue.extend(foci.map(|focus| ((focus, shape), (focus, shape))));
     }

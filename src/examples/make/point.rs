@@ -136,7 +136,7 @@ fn selecting(graph: &Graph, shape: ShapeId, node: Id) -> Vec<usize> {
 
 fn failing_foci(graph: &Graph) -> Vec<(Id, ShapeId)> {
     let (validator, mut sites) = (graph.validator(), Vec::new());
-    for shape in graph.world.shapes().shape_ids() {
+    for &shape in validator.targeted_shapes().iter() {
         let failing = validator.foci(shape).into_iter().filter(|&focus| !validator.conforms(focus, shape));
         sites.extend(failing.map(|focus| (focus, shape)));
     }

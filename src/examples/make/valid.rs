@@ -131,7 +131,7 @@ impl Supply {
         is_missing: impl Fn(&Names) -> bool,
     ) -> Vec<Order> {
         let mut topics = BTreeMap::<Topic, Vec<Edge>>::new();
-        for &edge in self.foci.keys().filter(|edge| matches!(edge, Edge::Reached(_)) || !held.contains(edge)) {
+        for &edge in self.foci.keys().filter(|&edge| matches!(edge, Edge::Reached(_)) || !held.contains(edge)) {
             let topic = Topic::of(world, edge, self.foci(world, edge)[0].1).filter(|topic| topic.round() == round);
             topic.into_iter().for_each(|topic| topics.entry(topic).or_default().push(edge));
         }
@@ -186,7 +186,7 @@ impl Maker<'_> {
         let reached = Edge::Reached(order.edges[0].shape(world.shapes()));
         let judge = |graph: &Graph| {
             let edges = supply.gauge.edges(&graph.validator());
-            let missing = order.edges.iter().filter(|edge| !edges.contains(edge)).count();
+            let missing = order.edges.iter().filter(|&edge| !edges.contains(edge)).count();
             let is_on_topic = missing < order.edges.len() || edges.contains(&reached);
             Ok(is_on_topic.then_some([graph.failures().len(), missing, 0, 0]))
         };

@@ -7,6 +7,7 @@ use crate::{
     suite::{Row, Suite, Writer},
     support::{
         error::{At, Error, Result},
+        limits,
         run::Run,
         text::counted,
     },
@@ -16,6 +17,11 @@ use crate::{
 
 /// False cases that the last error names.
 const NAMED: usize = 20;
+
+/// Each thread indexes a whole graph, so fewer threads take larger graphs.
+pub fn within_memory<'r>(run: Run<'r>, world: &World) -> Run<'r> {
+    Run { jobs: run.jobs.min(limits::VERIFIED_QUADS / world.reference.quads().len().max(1)).max(1), ..run }
+}
 
 /// Where a case's graph is.
 pub enum Graph<'a> {
@@ -113,7 +119,7 @@ pub fn into_suite(world: &World, header: &Header, end: &End, cases: Vec<Case>, w
     let (judge, total) =
         (Judge { world, literals: Literals::Exact, recheck: None, writer: Some(&writer) }, cases.len());
     let mut verdicts = Verdicts::default();
-    run.ordered(
+    within_memory(run, world).ordered(
         cases.into_iter().map(Ok),
         |case| judge.judge(case, Graph::Rebuilt),
         |case| {

@@ -53,6 +53,7 @@ pub struct Request {
 /// Checks every case, and returns how many there were.
 pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
     let Request { input, apart, suites, graphs, literals, recheck, emit, destination } = request;
+    let graphs = Inputs { from_scratch: true, ..graphs };
     let writer = destination.as_ref().map(Writer::create).transpose()?;
     let mut reader = Reader::with_rdf(input);
     if apart.is_none() && reader.header()?.is_none() && graphs.data.is_empty() {
@@ -110,7 +111,7 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
         judge.judge(case, graph)
     };
     let mut verdicts = Verdicts::default();
-    run.ordered(turns, work, |case| {
+    judge::within_memory(run, world).ordered(turns, work, |case| {
         verdicts.note(&case, cases.len(), run);
         match emit {
             Some(Emit::Cases) => record::write(out, &case),
@@ -182,6 +183,7 @@ fn edited_world(reader: &mut Reader, graphs: Inputs, run: Run) -> Result<(World,
         data: files(&graphs.data),
         ontology: files(&graphs.ontology),
         options: Options { contexts: contexts.clone(), ..Options::default() },
+        from_scratch: true,
         overrides: Some(Arc::new(move |options| options.contexts.extend(contexts.clone()))),
         ..Inputs::default()
     };

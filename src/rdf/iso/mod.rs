@@ -93,7 +93,7 @@ impl<'a> Alignment<'a> {
             for &quad in &ours[&node] {
                 let all =
                     holders.get(&clue(quad, node, &|id| this.renamed.get(&id).copied())).map_or(&[][..], Vec::as_slice);
-                for &partner in all.iter().filter(|partner| !this.taken.contains(partner)).take(PARTNERS) {
+                for &partner in all.iter().filter(|&partner| !this.taken.contains(partner)).take(PARTNERS) {
                     *scores.entry(partner).or_default() += 1024 + 1024 / all.len() as u64;
                 }
             }
@@ -104,7 +104,7 @@ impl<'a> Alignment<'a> {
             scores.into_iter().map(rank).max()
         };
         let mut queue: BinaryHeap<_> =
-            ours.keys().filter(|node| !self.renamed.contains_key(node)).filter_map(|&node| best(self, node)).collect();
+            ours.keys().filter(|&node| !self.renamed.contains_key(node)).filter_map(|&node| best(self, node)).collect();
         while let Some((.., node, partner)) = queue.pop() {
             let again: Vec<Id> = match self.pair(node, partner) {
                 true => ours[&node]

@@ -4,56 +4,68 @@ use crate::{
     rdf::{Flow, GO, Id, Pattern, Triple, vocab::Vocab},
     support::Map,
 };
-use std::{ops::Range, sync::OnceLock};
+use std::sync::OnceLock;
 
 /// Longer lines of ancestors are not kept, or a deep hierarchy would cost the square of its size.
 const ANCESTORS: usize = 48;
 
 type Pair = (Id, Id);
 
-/// For each term, a sorted run of pairs.
+/// For each key from `first` on, a sorted run of pairs.
 #[derive(Default)]
 struct Runs {
+    first: u32,
+    /// With one more, where the last run ends.
     starts: Vec<u32>,
     pairs: Vec<Pair>,
 }
 
 impl Runs {
-    /// Groups by key with a counting sort, which keeps the order that the pairs come in.
-    fn new(entries: impl Iterator<Item = (Id, Pair)> + Clone) -> Self {
-        let keys = entries.clone().map(|(key, _)| key.index() + 1).max().unwrap_or(0);
-        let mut starts = vec![0u32; keys + 2];
-        entries.clone().for_each(|(key, _)| starts[key.index() + 2] += 1);
+    /// The same triples under another key, by a counting sort. Each run keeps the order that its pairs come in.
+    fn regrouped(&self, key: impl Fn(Pair) -> u32, pair: impl Fn(Triple) -> Pair) -> Self {
+        let keys = self.pairs.iter().map(|&own| key(own));
+        let (Some(first), Some(last)) = (keys.clone().min(), keys.clone().max()) else { return Self::default() };
+        let mut starts = vec![0u32; (last - first) as usize + 3];
+        keys.for_each(|key| starts[(key - first) as usize + 2] += 1);
         for position in 2..starts.len() {
             starts[position] += starts[position - 1];
         }
-        let mut pairs = vec![Pair::default(); starts[keys + 1] as usize];
-        entries.for_each(|(key, pair)| {
-            let next = &mut starts[key.index() + 1];
-            pairs[*next as usize] = pair;
+        let mut pairs = vec![Pair::default(); self.pairs.len()];
+        self.triples().for_each(|triple| {
+            let next = &mut starts[(key((triple.p, triple.o)) - first) as usize + 1];
+            pairs[*next as usize] = pair(triple);
             *next += 1;
         });
-        Self { starts, pairs }
+        starts.pop();
+        Self { first, starts, pairs }
+    }
+
+    /// If the keys are subjects.
+    fn triples(&self) -> impl Iterator<Item = Triple> + Clone + use<'_> {
+        (self.first..).zip(self.starts.windows(2)).flat_map(|(s, run)| {
+            self.pairs[run[0] as usize..run[1] as usize].iter().map(move |&(p, o)| Triple::new(Id(s), p, o))
+        })
     }
 
     #[inline]
     fn get(&self, key: Id) -> &[Pair] {
-        match self.starts.get(key.index()..key.index() + 2) {
+        let at = key.0.wrapping_sub(self.first) as usize;
+        match self.starts.get(at..at + 2) {
             Some(&[start, end]) => &self.pairs[start as usize..end as usize],
             _ => &[],
         }
     }
+}
 
-    /// The run of `key` from the first pair that is not below `least`.
-    #[inline]
-    fn from(&self, key: Id, least: Pair) -> &[Pair] {
-        let run = self.get(key);
-        let skip = match run.len() {
-            ..16 => run.iter().take_while(|&&pair| pair < least).count(),
-            _ => run.partition_point(|&pair| pair < least),
-        };
-        &run[skip..]
-    }
+/// A run from its first pair whose predicate is not below `p`.
+#[inline]
+fn from(run: &[Pair], p: Id) -> &[Pair] {
+    let skip = match run.len() {
+        // Counting takes no branch, which in so short a run outweighs stopping early.
+        ..24 => run.iter().filter(|pair| pair.0 < p).count(),
+        _ => run.partition_point(|pair| pair.0 < p),
+    };
+    &run[skip..]
 }
 
 #[derive(Default)]
@@ -62,53 +74,76 @@ pub struct Index {
     by_subject: Runs,
     /// Predicates and subjects.
     by_object: Runs,
-    /// Subjects and objects, in one run for each of `predicates`.
-    by_predicate: Vec<Pair>,
-    ranges: Map<Id, Range<usize>>,
+    /// Subjects and objects, by position in `predicates`. Most validations never ask for it.
+    by_predicate: OnceLock<Runs>,
     predicates: Vec<Id>,
+    /// A bit for each of `predicates`. The data and the background share few, so half of all lookups end here.
+    marks: Vec<u64>,
     ancestors: OnceLock<Map<Id, Box<[Id]>>>,
 }
 
 impl Index {
     /// `triples` are sorted, with no repeats.
-    pub fn new(triples: impl Iterator<Item = Triple> + Clone) -> Self {
-        let by_subject = Runs::new(triples.clone().map(|t| (t.s, (t.p, t.o))));
-        let Runs { starts, pairs } = Runs::new(triples.map(|t| (t.p, (t.s, t.o))));
-        let runs: Vec<_> = (0..)
-            .zip(starts.windows(2))
-            .filter(|(_, run)| run[0] < run[1])
-            .map(|(p, run)| (Id(p), run[0] as usize..run[1] as usize))
-            .collect();
-        let by_object =
-            Runs::new(runs.iter().flat_map(|(p, run)| pairs[run.clone()].iter().map(|&(s, o)| (o, (*p, s)))));
-        let predicates = runs.iter().map(|&(p, _)| p).collect();
-        let ranges = runs.into_iter().collect();
-        Self { by_subject, by_object, by_predicate: pairs, ranges, predicates, ancestors: OnceLock::new() }
+    pub fn new(triples: impl Iterator<Item = Triple>) -> Self {
+        let (mut first, mut starts, mut pairs) =
+            (None, Vec::new(), Vec::with_capacity(triples.size_hint().1.unwrap_or(0)));
+        let (mut predicates, mut marks) = (Vec::new(), Vec::<u64>::new());
+        triples.for_each(|Triple { s, p, o }| {
+            while starts.len() <= (s.0 - *first.get_or_insert(s.0)) as usize {
+                starts.push(pairs.len() as u32);
+            }
+            pairs.push((p, o));
+            if !is_marked(&marks, p) {
+                marks.resize(marks.len().max(p.index() / 64 + 1), 0);
+                marks[p.index() / 64] |= 1 << (p.0 % 64);
+                predicates.push(p);
+            }
+        });
+        starts.push(pairs.len() as u32);
+        predicates.sort_unstable();
+        let by_subject = Runs { first: first.unwrap_or(0), starts, pairs };
+        let mut by_object = by_subject.regrouped(|(_, o)| o.0, |triple| (triple.p, triple.s));
+        for run in by_object.starts.windows(2).filter(|run| run[1] - run[0] > 1) {
+            by_object.pairs[run[0] as usize..run[1] as usize].sort_unstable_by_key(|&pair| key(pair));
+        }
+        Self { by_subject, by_object, predicates, marks, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.by_predicate.len()
+        self.by_subject.pairs.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_predicate.is_empty()
+        self.len() == 0
     }
 
     pub fn predicates(&self) -> &[Id] {
         &self.predicates
     }
 
+    #[inline]
+    pub fn has_predicate(&self, p: Id) -> bool {
+        is_marked(&self.marks, p)
+    }
+
     /// The subjects and objects of a predicate.
     pub fn pairs(&self, p: Id) -> &[Pair] {
-        self.ranges.get(&p).map_or(&[], |run| &self.by_predicate[run.clone()])
+        let Ok(position) = self.predicates.binary_search(&p) else { return &[] };
+        let regroup = || {
+            let positions: Map<Id, u32> = self.predicates.iter().copied().zip(0..).collect();
+            self.by_subject.regrouped(|(p, _)| positions[&p], |triple| (triple.s, triple.o))
+        };
+        self.by_predicate.get_or_init(regroup).get(Id(position as u32))
     }
 
     /// The predicates and objects of a subject.
+    #[inline]
     pub fn properties(&self, s: Id) -> &[Pair] {
         self.by_subject.get(s)
     }
 
     /// The predicates and subjects of an object.
+    #[inline]
     pub fn referrers(&self, o: Id) -> &[Pair] {
         self.by_object.get(o)
     }
@@ -118,17 +153,24 @@ impl Index {
         !self.properties(term).is_empty() || !self.referrers(term).is_empty()
     }
 
-    pub fn objects(&self, s: Id, p: Id) -> impl Iterator<Item = Id> + Clone + use<'_> {
-        self.by_subject.from(s, (p, Id(0))).iter().take_while(move |pair| pair.0 == p).map(|pair| pair.1)
+    /// In how many triples the term is a subject or an object.
+    pub fn degree(&self, term: Id) -> usize {
+        self.properties(term).len() + self.referrers(term).len()
     }
 
+    #[inline]
+    pub fn objects(&self, s: Id, p: Id) -> impl Iterator<Item = Id> + Clone + use<'_> {
+        from(self.properties(s), p).iter().take_while(move |pair| pair.0 == p).map(|pair| pair.1)
+    }
+
+    #[inline]
     pub fn subjects(&self, p: Id, o: Id) -> impl Iterator<Item = Id> + Clone + use<'_> {
-        self.by_object.from(o, (p, Id(0))).iter().take_while(move |pair| pair.0 == p).map(|pair| pair.1)
+        from(self.referrers(o), p).iter().take_while(move |pair| pair.0 == p).map(|pair| pair.1)
     }
 
     /// The same as [`Index::subjects`], with the predicate beside each, for picking from by position.
     pub fn subject_pairs(&self, p: Id, o: Id) -> &[Pair] {
-        let run = self.by_object.from(o, (p, Id(0)));
+        let run = from(self.referrers(o), p);
         &run[..run.partition_point(|pair| pair.0 == p)]
     }
 
@@ -156,19 +198,19 @@ impl Index {
 
     #[inline]
     pub fn contains(&self, Triple { s, p, o }: Triple) -> bool {
-        self.by_subject.from(s, (p, o)).first() == Some(&(p, o))
+        self.has_predicate(p) && self.properties(s).binary_search_by_key(&key((p, o)), |&pair| key(pair)).is_ok()
     }
 
     /// Every triple, sorted.
     pub fn triples(&self) -> impl Iterator<Item = Triple> + Clone + use<'_> {
-        (0..self.by_subject.starts.len() as u32)
-            .flat_map(|s| self.properties(Id(s)).iter().map(move |&(p, o)| Triple::new(Id(s), p, o)))
+        self.by_subject.triples()
     }
 
     #[inline]
     pub fn scan(&self, pattern: Pattern, visit: &mut impl FnMut(Triple) -> Flow) -> Flow {
         let mut visit = |s, p, o| visit(Triple { s, p, o });
         match (pattern.s, pattern.p, pattern.o) {
+            (_, Some(p), _) if !self.has_predicate(p) => GO,
             (Some(s), Some(p), Some(o)) if self.contains(Triple { s, p, o }) => visit(s, p, o),
             (Some(_), Some(_), Some(_)) => GO,
             (Some(s), Some(p), None) => self.objects(s, p).try_for_each(|o| visit(s, p, o)),
@@ -184,4 +226,13 @@ impl Index {
             (None, None, None) => self.triples().try_for_each(|t| visit(t.s, t.p, t.o)),
         }
     }
+}
+
+fn key((a, b): Pair) -> u64 {
+    u64::from(a.0) << 32 | u64::from(b.0)
+}
+
+#[inline]
+fn is_marked(marks: &[u64], id: Id) -> bool {
+    marks.get(id.index() / 64).is_some_and(|word| word >> (id.0 % 64) & 1 == 1)
 }

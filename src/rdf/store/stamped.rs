@@ -1,9 +1,7 @@
 //! A set of triples that grows, and knows when each arrived.
 
-use crate::{
-    rdf::{Flow, GO, Id, Pattern, Triple},
-    support::Map,
-};
+use crate::rdf::{Flow, GO, Id, Pattern, Triple};
+use hashbrown::{HashTable, hash_table};
 
 /// When a triple was first made: 0 if it is asserted, or else the number of the rule step, counting through rounds.
 pub type Stamp = u32;
@@ -24,6 +22,7 @@ impl List {
     const ALL: [Self; 5] =
         [Self::SubjectPredicate, Self::PredicateObject, Self::Subject, Self::Object, Self::Predicate];
 
+    #[inline]
     fn key(self, Triple { s, p, o }: Triple) -> u64 {
         let join = |a: Id, b: Id| u64::from(a.0) << 32 | u64::from(b.0);
         match self {
@@ -36,6 +35,17 @@ impl List {
     }
 }
 
+#[inline]
+fn mixed(key: u64) -> u64 {
+    let wide = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    (wide >> 64) as u64 ^ wide as u64
+}
+
+#[inline]
+fn hash(triple: Triple) -> u64 {
+    mixed(mixed(List::SubjectPredicate.key(triple)) ^ u64::from(triple.o.0))
+}
+
 #[derive(Clone)]
 struct Entry {
     triple: Triple,
@@ -46,8 +56,9 @@ struct Entry {
 #[derive(Default, Clone)]
 pub struct Stamped {
     entries: Vec<Entry>,
-    stamps: Map<Triple, Stamp>,
-    heads: [Map<u64, u32>; 5],
+    /// These tables hold only positions in `entries`, which have the keys.
+    positions: HashTable<u32>,
+    heads: [HashTable<u32>; 5],
     /// A bit for each predicate, shared by many: most lookups end here.
     predicates: [u64; 8],
 }
@@ -64,15 +75,37 @@ impl Stamped {
 
     #[inline]
     pub fn stamp(&self, triple: Triple) -> Option<Stamp> {
-        self.may_hold(triple.p).then(|| self.stamps.get(&triple).copied())?
+        let is_it = |&at: &u32| self.entries[at as usize].triple == triple;
+        let position = self.may_hold(triple.p).then(|| self.positions.find(hash(triple), is_it))??;
+        Some(self.entries[*position as usize].stamp)
+    }
+
+    /// Whether the term is a subject or an object.
+    pub fn has_node(&self, node: Id) -> bool {
+        [List::Subject, List::Object].into_iter().any(|list| self.head(list, Triple::new(node, Id::NONE, node)) != END)
+    }
+
+    /// The newest entry of the list that a triple would be in.
+    #[inline]
+    fn head(&self, list: List, like: Triple) -> u32 {
+        let key = list.key(like);
+        let head = self.heads[list as usize].find(mixed(key), |&at| list.key(self.entries[at as usize].triple) == key);
+        head.copied().unwrap_or(END)
     }
 
     /// Adds a triple, unless it is there already.
     pub fn insert(&mut self, triple: Triple, stamp: Stamp) {
-        let std::collections::hash_map::Entry::Vacant(slot) = self.stamps.entry(triple) else { return };
-        slot.insert(stamp);
-        let position = self.entries.len() as u32;
-        let next = List::ALL.map(|list| self.heads[list as usize].insert(list.key(triple), position).unwrap_or(END));
+        let (position, at) = (self.entries.len() as u32, |&at: &u32| self.entries[at as usize].triple);
+        match self.positions.entry(hash(triple), |other| at(other) == triple, |other| hash(at(other))) {
+            hash_table::Entry::Vacant(slot) => slot.insert(position),
+            hash_table::Entry::Occupied(_) => return,
+        };
+        let next = List::ALL.map(|list| {
+            let (key, key_at) = (list.key(triple), |other: &u32| list.key(at(other)));
+            let head =
+                self.heads[list as usize].entry(mixed(key), |other| key_at(other) == key, |other| mixed(key_at(other)));
+            std::mem::replace(head.or_insert(END).into_mut(), position)
+        });
         self.entries.push(Entry { triple, stamp, next });
         self.predicates[triple.p.index() / 64 % 8] |= 1 << (triple.p.0 % 64);
     }
@@ -98,7 +131,7 @@ impl Stamped {
             (None, None, Some(_)) => List::Object,
             (None, Some(_), None) => List::Predicate,
         };
-        let mut position = self.heads[list as usize].get(&list.key(known)).copied().unwrap_or(END);
+        let mut position = self.head(list, known);
         while let Some(entry) = self.entries.get(position as usize) {
             if pattern.o.is_none_or(|o| o == entry.triple.o) {
                 visit(entry.triple, entry.stamp)?;

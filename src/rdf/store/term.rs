@@ -51,20 +51,26 @@ pub struct Dictionary {
     table: HashTable<Id>,
     /// Ids below this are in the order of their text, whatever order the input had.
     sorted: u32,
+    /// Among those, where the IRIs start and where the blank nodes do. The literals come first.
+    kinds: [u32; 2],
     vocab: Vocab,
 }
 
 impl Dictionary {
     /// With nothing but the vocabulary, which evaluating anything needs.
     pub fn new() -> Self {
-        Self::from_sorted(std::iter::empty())
+        Self::default().sorted(std::iter::empty())
     }
 
-    /// A dictionary of `texts`, which are distinct and in order.
-    pub(in crate::rdf) fn from_sorted<'t>(texts: impl ExactSizeIterator<Item = &'t str>) -> Self {
-        let mut dictionary = Self { table: HashTable::with_capacity(texts.len() + 64), ..Self::default() };
-        for text in texts {
-            dictionary.push(text, hash::text(text));
+    /// A dictionary of some of these terms, which are distinct and in order.
+    pub(in crate::rdf) fn sorted(&self, ids: impl ExactSizeIterator<Item = Id>) -> Self {
+        let mut dictionary = Self { table: HashTable::with_capacity(ids.len() + 64), ..Self::default() };
+        dictionary.text.reserve(self.text.len());
+        for id in ids {
+            let text = self.text(id);
+            dictionary.push(text, self.hash(id));
+            dictionary.kinds[0] += u32::from(Kind::of(text) == Kind::Literal);
+            dictionary.kinds[1] += u32::from(Kind::of(text) != Kind::Blank);
         }
         dictionary.sorted = dictionary.len() as u32;
         dictionary.vocab = Vocab::new(|text| dictionary.intern(text));
@@ -127,6 +133,12 @@ struct Local {
     hash: u64,
 }
 
+/// A term in a form that another piece of work can take up.
+pub enum Portable {
+    Shared(Id),
+    New { text: Box<str>, hash: u64 },
+}
+
 /// A dictionary, and the terms that one piece of work has made on top of it.
 ///
 /// The ids of those terms mean nothing elsewhere, and depend on what was made before: order by
@@ -180,21 +192,38 @@ impl<'d> Terms<'d> {
     }
 
     pub fn find(&self, text: &str) -> Option<Id> {
-        self.find_hashed(text, hash::text(text))
+        let hash = hash::text(text);
+        self.shared.find(text, hash).or_else(|| self.find_local(text, hash))
     }
 
-    fn find_hashed(&self, text: &str, hash: u64) -> Option<Id> {
-        self.shared.find(text, hash).or_else(|| self.table.borrow().find(hash, |&id| self.text(id) == text).copied())
+    fn find_local(&self, text: &str, hash: u64) -> Option<Id> {
+        self.table.borrow().find(hash, |&id| self.text(id) == text).copied()
     }
 
     pub fn intern(&self, text: &str) -> Id {
         let hash = hash::text(text);
-        self.find_hashed(text, hash).unwrap_or_else(|| {
+        self.shared.find(text, hash).unwrap_or_else(|| self.intern_local(text, hash))
+    }
+
+    fn intern_local(&self, text: &str, hash: u64) -> Id {
+        self.find_local(text, hash).unwrap_or_else(|| {
             let id = Id((self.shared.len() + self.local.len()) as u32);
             self.local.push(Box::new(Local { text: text.into(), hash }));
             self.table.borrow_mut().insert_unique(hash, id, |&id| self.hash(id));
             id
         })
+    }
+
+    pub fn portable(&self, id: Id) -> Portable {
+        self.local(id).map_or(Portable::Shared(id), |own| Portable::New { text: own.text.clone(), hash: own.hash })
+    }
+
+    /// `term` comes from work on the same dictionary.
+    pub fn adopt(&self, term: &Portable) -> Id {
+        match term {
+            Portable::Shared(id) => *id,
+            Portable::New { text, hash } => self.intern_local(text, *hash),
+        }
     }
 
     pub fn intern_iri(&self, iri: &str) -> Id {
@@ -213,13 +242,21 @@ impl<'d> Terms<'d> {
 
     #[inline]
     pub fn kind(&self, id: Id) -> Kind {
-        Kind::of(self.text(id))
+        let [iris, blanks] = self.shared.kinds;
+        match id.0 {
+            id if id < iris => Kind::Literal,
+            id if id < blanks => Kind::Iri,
+            id if id < self.shared.sorted => Kind::Blank,
+            _ => Kind::of(self.text(id)),
+        }
     }
 
+    #[inline]
     pub fn is_blank(&self, id: Id) -> bool {
         id != Id::NONE && self.kind(id) == Kind::Blank
     }
 
+    #[inline]
     pub fn is_literal(&self, id: Id) -> bool {
         self.kind(id) == Kind::Literal
     }
@@ -229,7 +266,7 @@ impl<'d> Terms<'d> {
     }
 
     pub fn literal(&self, id: Id) -> Option<Literal<'_>> {
-        Literal::parse(self.text(id))
+        self.is_literal(id).then(|| Literal::parse(self.text(id)))?
     }
 
     /// SPARQL's `STR`.

@@ -91,6 +91,11 @@ impl Pattern {
         Self { s: None, p: Some(p), o: Some(o) }
     }
 
+    #[inline]
+    pub fn matches(self, Triple { s, p, o }: Triple) -> bool {
+        self.s.is_none_or(|own| own == s) && self.p.is_none_or(|own| own == p) && self.o.is_none_or(|own| own == o)
+    }
+
     /// A short key for finding who read a pattern. A collision costs a needless check and nothing else.
     #[inline]
     pub fn key(self) -> u32 {
@@ -165,32 +170,43 @@ impl<T: Ord + Copy> Delta<T> {
 
     /// What turns `from` into `to`. Both are sorted, with no repeats.
     pub(crate) fn between(from: &[T], to: &[T]) -> Self {
-        let only_in = |these: &[T], those: &[T]| {
-            let mut those = those.iter().peekable();
-            let absent = |item: &&T| {
-                while those.next_if(|other| other < item).is_some() {}
-                those.peek() != Some(item)
-            };
-            these.iter().filter(absent).copied().collect()
-        };
-        Self { delete: only_in(from, to), add: only_in(to, from) }
+        let (mut delta, mut from, mut to) = (Self::default(), from, to);
+        while let ([old, later @ ..], [new, rest @ ..]) = (from, to) {
+            if old == new {
+                (from, to) = (later, rest);
+            } else if old < new {
+                delta.delete.push(*old);
+                from = later;
+            } else {
+                delta.add.push(*new);
+                to = rest;
+            }
+        }
+        delta.delete.extend(from);
+        delta.add.extend(to);
+        delta
     }
 
     /// `items` after these edits. `items` and the result are sorted, with no repeats.
     pub(crate) fn applied_to(&self, items: &[T]) -> Vec<T> {
-        let sorted = Self::union([self]);
-        let mut result = Vec::with_capacity(items.len() + sorted.add.len());
-        let (mut delete, mut add) = (sorted.delete.iter().peekable(), sorted.add.iter().peekable());
-        for item in items {
-            while let Some(&new) = add.next_if(|new| *new < item) {
-                result.push(new);
-            }
-            while delete.next_if(|old| *old < item).is_some() {}
-            if add.next_if_eq(&item).is_some() || delete.peek() != Some(&item) {
-                result.push(*item);
-            }
+        self.pieces(items).concat()
+    }
+
+    /// [`Self::applied_to`] in pieces, with no copy made.
+    pub(crate) fn pieces<'a>(&'a self, items: &'a [T]) -> Vec<&'a [T]> {
+        // Of an item that goes and comes, the coming is last.
+        let mut edits: Vec<_> =
+            self.delete.iter().map(|old| (old, false)).chain(self.add.iter().map(|new| (new, true))).collect();
+        edits.sort_unstable();
+        let (mut pieces, mut rest) = (Vec::new(), items);
+        for same in edits.chunk_by(|a, b| a.0 == b.0) {
+            let (item, stays) = same[same.len() - 1];
+            let (before, after) = rest.split_at(rest.partition_point(|other| other < item));
+            pieces.push(before);
+            pieces.extend(stays.then_some(std::slice::from_ref(item)));
+            rest = after.strip_prefix(&[*item]).unwrap_or(after);
         }
-        result.extend(add);
-        result
+        pieces.push(rest);
+        pieces
     }
 }

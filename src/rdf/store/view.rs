@@ -27,10 +27,19 @@ impl Store {
     pub const HUB: usize = if cfg!(test) { 4 } else { 64 };
 
     /// `triples` are sorted, with no repeats.
-    pub fn new(background: Arc<Index>, triples: impl Iterator<Item = Triple> + Clone) -> Self {
-        let shared: Vec<_> = triples.clone().filter(|&triple| background.contains(triple)).collect();
-        let own = Index::new(triples.filter(|triple| shared.is_empty() || !background.contains(*triple)));
+    pub fn new(background: Arc<Index>, triples: impl Iterator<Item = Triple>) -> Self {
+        let mut shared = Vec::new();
+        let own = Index::new(triples.filter(|&triple| {
+            let is_shared = background.contains(triple);
+            shared.extend(is_shared.then_some(triple));
+            !is_shared
+        }));
         Self { own, shared: Index::new(shared.into_iter()), background, inferred: Stamped::default() }
+    }
+
+    /// The triples of the data, asserted or inferred.
+    pub fn len(&self) -> usize {
+        self.own.len() + self.shared.len() + self.inferred.len()
     }
 
     pub fn is_asserted(&self, triple: Triple) -> bool {
@@ -44,7 +53,7 @@ impl Store {
 
     /// Whether so many asserted triples have the node that an edit of one should not look at the others.
     pub fn is_hub(&self, node: Id) -> bool {
-        self.own.properties(node).len() + self.own.referrers(node).len() >= Self::HUB
+        self.own.degree(node) >= Self::HUB
     }
 
     /// When the triple came to be, if it is in any layer.
@@ -147,14 +156,20 @@ impl Reads {
     #[inline]
     fn note(&self, pattern: Pattern) {
         let mut keys = self.keys.borrow_mut();
-        // A long query repeats its reads; without this they would pile up.
-        if keys.len() == keys.capacity() && keys.len() > 1 << 16 {
-            keys.sort_unstable();
-            keys.dedup();
-            let distinct = keys.len();
-            keys.reserve(distinct);
+        if keys.len() == keys.capacity() {
+            Self::make_room(&mut keys);
         }
         keys.push(pattern.key());
+    }
+
+    /// A long query repeats its reads; without this they would pile up.
+    #[cold]
+    fn make_room(keys: &mut Vec<u32>) {
+        if keys.len() > 1 << 16 {
+            keys.sort_unstable();
+            keys.dedup();
+        }
+        keys.reserve(keys.len());
     }
 }
 
@@ -198,6 +213,10 @@ impl<'a> View<'a> {
 
     pub fn unrecorded(self) -> Self {
         Self { reads: None, ..self }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.reads.is_some()
     }
 
     /// False only if the overlay leaves all triples of the predicate as they are.
@@ -294,7 +313,8 @@ impl<'a> View<'a> {
             return None;
         }
         let line = store.background.ancestors(vocab, class)?;
-        line.iter().all(|&class| store.own.properties(class).is_empty()).then(|| {
+        let is_untouched = |&class: &Id| store.own.objects(class, p).next().is_none();
+        (!store.own.has_predicate(p) || line.iter().all(is_untouched)).then(|| {
             line.iter().try_for_each(|&class| {
                 visit(class)?;
                 self.note(Pattern::objects(class, p));
@@ -334,6 +354,10 @@ impl<'a> View<'a> {
     /// read, or every edit near the node would.
     pub fn occurs(&self, node: Id) -> bool {
         let patterns = [Pattern::subject(node), Pattern::object(node)];
+        if self.reads.is_none() && self.overlay.is_none() && self.before == Stamp::MAX {
+            let store = self.store;
+            return store.own.has_node(node) || store.shared.has_node(node) || store.inferred.has_node(node);
+        }
         if self.seen().is_some() {
             return patterns.into_iter().any(|pattern| self.data_has(pattern));
         }

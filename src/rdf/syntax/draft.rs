@@ -83,7 +83,7 @@ impl Draft {
         let mut ids = vec![Id::NONE; draft.len()];
         (0..).zip(&order).for_each(|(new, (_, old))| ids[old.index()] = Id(new));
         self.named.into_iter().for_each(|(node, label)| ids[node.index()] = ids[label.index()]);
-        (Dictionary::from_sorted(order.iter().map(|&(_, id)| draft.text(id))), ids)
+        (draft.sorted(order.iter().map(|entry| entry.1)), ids)
     }
 }
 

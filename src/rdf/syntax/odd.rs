@@ -4,7 +4,7 @@
 //! write between `<` and `>` stand in its text as `\uXXXX`.
 
 use crate::{
-    rdf::{Literal, load::blank_label},
+    rdf::load::blank_label,
     support::{hash, text::shortened},
 };
 use oxilangtag::LanguageTag;
@@ -72,13 +72,14 @@ pub fn is_odd_tag(tag: &str) -> bool {
 /// Whether the RFCs refuse the IRI, datatype or language tag in the text of a term.
 pub fn is_odd(term: &str) -> bool {
     let is_odd_iri = |iri: &str| !is_common(iri) && Iri::parse(iri).is_err();
-    match term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
-        Some(iri) => is_odd_iri(iri),
-        None if term.ends_with('"') => false,
-        None => Literal::parse(term).is_some_and(|literal| match literal.language {
-            Some(tag) => is_odd_tag(tag),
-            None => is_odd_iri(literal.datatype),
-        }),
+    let suffix = term.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')).map_or(term, |parts| parts.1);
+    match suffix.strip_prefix('@') {
+        Some(tag) => is_odd_tag(tag),
+        None => suffix
+            .trim_start_matches('^')
+            .strip_prefix('<')
+            .and_then(|rest| rest.strip_suffix('>'))
+            .is_some_and(is_odd_iri),
     }
 }
 

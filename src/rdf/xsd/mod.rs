@@ -37,12 +37,12 @@ pub fn integer_range(datatype: &str) -> Option<(Option<i128>, Option<i128>)> {
 }
 
 pub fn is_integer(lexical: &str, (least, most): (Option<i128>, Option<i128>)) -> bool {
-    let huge = if lexical.starts_with('-') { i128::MIN } else { i128::MAX };
-    let value = lexical.parse().unwrap_or(huge);
-    !lexical.contains('.')
-        && Decimal::parse(lexical).is_some()
-        && least.is_none_or(|least| value >= least)
-        && most.is_none_or(|most| value <= most)
+    let digits = lexical.strip_prefix(['+', '-']).unwrap_or(lexical);
+    let value = || lexical.parse().unwrap_or(if lexical.starts_with('-') { i128::MIN } else { i128::MAX });
+    !digits.is_empty()
+        && digits.bytes().all(|b| b.is_ascii_digit())
+        && least.is_none_or(|least| value() >= least)
+        && most.is_none_or(|most| value() <= most)
 }
 
 pub fn is_floating(lexical: &str) -> bool {
@@ -86,6 +86,7 @@ pub fn is_well_formed(literal: &Literal) -> bool {
     let Some(datatype) = literal.xsd() else { return literal.datatype != LANG_STRING || literal.language.is_some() };
     match datatype {
         "string" | "anyURI" => true,
+        "integer" => is_integer(lexical, (None, None)),
         "boolean" => matches!(lexical, "true" | "false" | "1" | "0"),
         "decimal" => Decimal::parse(lexical).is_some(),
         "float" | "double" => is_floating(lexical),

@@ -1,6 +1,7 @@
 //! The values of literals, and their order.
 
 pub use super::datetime::Instant;
+use super::datetime::is_temporal;
 use crate::rdf::{Id, Literal, Terms, xsd};
 use oxsdatatypes::Duration;
 use std::{borrow::Cow, cmp::Ordering};
@@ -27,12 +28,15 @@ pub struct Decimal<'t> {
 
 impl<'t> Decimal<'t> {
     pub fn parse(lexical: &'t str) -> Option<Self> {
-        let digits = lexical.strip_prefix(['+', '-']).unwrap_or(lexical);
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit()) {
+        let digits = if let [b'+' | b'-', ..] = lexical.as_bytes() { &lexical[1..] } else { lexical };
+        let (whole, rest) = digits.split_at(digits.bytes().take_while(u8::is_ascii_digit).count());
+        let fraction = if rest.is_empty() { rest } else { rest.strip_prefix('.')? };
+        if whole.len() + fraction.len() == 0 || !fraction.bytes().all(|b| b.is_ascii_digit()) {
             return None;
         }
-        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        let is_zero = |&b: &u8| b == b'0';
+        let whole = &whole[whole.bytes().take_while(is_zero).count()..];
+        let fraction = &fraction[..fraction.len() - fraction.bytes().rev().take_while(is_zero).count()];
         Some(Self { negative: lexical.starts_with('-') && whole.len() + fraction.len() > 0, whole, fraction })
     }
 
@@ -71,18 +75,16 @@ impl<'t> Value<'t> {
         }
         // No form of the other types needs an escape.
         let Cow::Borrowed(lexical) = literal.lexical else { return None };
-        if let Some(instant) = Instant::parse(lexical, datatype) {
-            return Some(Self::Instant(instant));
-        }
         match datatype {
+            "decimal" => Decimal::parse(lexical).map(Self::Decimal),
+            "integer" => Decimal::parse(lexical).filter(|_| !lexical.as_bytes().contains(&b'.')).map(Self::Decimal),
+            _ if is_temporal(datatype) => Instant::parse(lexical, datatype).map(Self::Instant),
             _ if !xsd::is_well_formed(&literal) => None,
             "boolean" => Some(Self::Boolean(matches!(lexical, "true" | "1"))),
             "float" => lexical.parse().ok().map(Self::Float),
             "double" => lexical.parse().ok().map(Self::Double),
             "duration" | "yearMonthDuration" | "dayTimeDuration" => lexical.parse().ok().map(Self::Duration),
-            _ if datatype == "decimal" || xsd::integer_range(datatype).is_some() => {
-                Decimal::parse(lexical).map(Self::Decimal)
-            }
+            _ if xsd::integer_range(datatype).is_some() => Decimal::parse(lexical).map(Self::Decimal),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@
 use super::resemblance::stem;
 use crate::{
     query::Step,
-    rdf::{Id, Index, Terms, Triple},
+    rdf::{Id, Index, Store, Terms, Triple},
     support::{Map, hash},
 };
 use std::sync::OnceLock;
@@ -16,6 +16,8 @@ const LINKS: usize = 32;
 const NEIGHBOURS: usize = 256;
 /// Unlinked nodes kept for each set of classes. Past a few, none stands out.
 const VACANT: usize = 16;
+/// Nodes whose traits are kept, besides the hubs. Those of any other cost little to work out again.
+const KEPT: usize = 1 << 17;
 
 /// The asserted triples of one graph. Each part is learnt when it is first asked for, and shared by all threads.
 pub struct Habits<'g> {
@@ -105,7 +107,7 @@ impl<'g> Habits<'g> {
 
     /// The nodes with just the classes of this one, itself among them, in the order of their text.
     pub fn kin(&self, terms: &Terms, node: Id) -> &[Id] {
-        self.nodes(terms).by_classes.get(&self.traits(terms, node).classes).map_or(&[], Vec::as_slice)
+        self.nodes(terms).by_classes.get(&self.classes(terms, node)).map_or(&[], Vec::as_slice)
     }
 
     /// Whether nearly all similar nodes have the value.
@@ -127,7 +129,7 @@ impl<'g> Habits<'g> {
     /// with its classes. They are in no order.
     pub fn vacant(&self, terms: &Terms, step: Step, like: Option<Id>) -> impl Iterator<Item = Id> {
         let vacant = self.habit(terms, step).map(|habit| &habit.vacant);
-        let own = like.and_then(|like| vacant?.get(&self.traits(terms, like).classes));
+        let own = like.and_then(|like| vacant?.get(&self.classes(terms, like)));
         own.into_iter()
             .chain(vacant.filter(|_| like.is_none()).into_iter().flat_map(|all| all.values()))
             .flatten()
@@ -168,6 +170,10 @@ impl<'g> Habits<'g> {
         self.nodes(terms).traits.get(&node).copied().unwrap_or_else(|| self.traits_of(terms, node))
     }
 
+    fn classes(&self, terms: &Terms, node: Id) -> u64 {
+        self.graph.objects(node, terms.vocab().rdf_type).map(|class| terms.hash(class)).fold(0, u64::wrapping_add)
+    }
+
     fn traits_of(&self, terms: &Terms, node: Id) -> Traits {
         let typed = terms.vocab().rdf_type;
         let sum = |run: &[(Id, Id)], is_inverse| {
@@ -175,7 +181,7 @@ impl<'g> Habits<'g> {
             predicates.map(|predicate| step_hash(terms, Step { predicate, is_inverse })).fold(0, u64::wrapping_add)
         };
         Traits {
-            classes: self.graph.objects(node, typed).map(|class| terms.hash(class)).fold(0, u64::wrapping_add),
+            classes: self.classes(terms, node),
             steps: sum(self.graph.properties(node), false).wrapping_add(sum(self.graph.referrers(node), true)),
             stem: stem(terms, node),
         }
@@ -186,9 +192,10 @@ impl<'g> Habits<'g> {
             let (mut nodes, mut last) = (Nodes::default(), Id::NONE);
             for Triple { s, .. } in self.graph.triples() {
                 if std::mem::replace(&mut last, s) != s {
-                    let traits = self.traits_of(terms, s);
-                    nodes.traits.insert(s, traits);
-                    nodes.by_classes.entry(traits.classes).or_default().push(s);
+                    if nodes.traits.len() < KEPT || self.graph.degree(s) >= Store::HUB {
+                        nodes.traits.insert(s, self.traits_of(terms, s));
+                    }
+                    nodes.by_classes.entry(self.classes(terms, s)).or_default().push(s);
                 }
             }
             nodes
@@ -221,7 +228,8 @@ impl<'g> Habits<'g> {
         habit.is_exclusive = links.len() > 2 && is_most(sole, links.len());
         habit.echoes = self.learn_echoes(step, &links);
         let nodes = self.nodes(terms);
-        for classes in links.iter().filter_map(|link| Some(nodes.traits.get(&link.1)?.classes)) {
+        for &(_, value) in links.iter().filter(|link| !self.graph.properties(link.1).is_empty()) {
+            let classes = self.classes(terms, value);
             let unheld = nodes.by_classes[&classes].iter().copied().filter(|&node| self.holders(step, node).is_empty());
             habit.vacant.entry(classes).or_insert_with(|| unheld.take(VACANT).collect());
         }

@@ -31,7 +31,7 @@ pub use resemblance::{Resemblance, are_namesakes, has_twin, resemblance};
 use crate::{
     engine::Validator,
     query::Step,
-    rdf::{Id, Kind, Terms},
+    rdf::{Id, Kind, Portable, Terms},
     shapes::{Check, ConstraintId, ShapeId},
     support::hash,
 };
@@ -69,6 +69,10 @@ impl Candidates<'_> {
 
     fn text(&mut self, text: &str, detail: Mistake) {
         self.term(self.terms.intern(text), detail);
+    }
+
+    fn pooled(&mut self, (term, detail): &(Portable, Mistake)) {
+        self.term(self.terms.adopt(term), *detail);
     }
 
     /// A number below `count`, and another each time.
@@ -113,9 +117,9 @@ impl<'a> Proposer<'a> {
         }
         // To put a slip of some other value in the place of this one would be two errors at once.
         let (pool, has_own) = (self.pool(constraint, spot.step, verdict), !candidates.offers.is_empty());
-        let is_real = |text: &str| self.terms().find(text).is_some_and(|term| !self.terms().is_new(term));
-        let pooled = candidates.some(pool, pool.len()).filter(|entry| !has_own || is_real(&entry.0));
-        pooled.take(8).for_each(|(text, detail)| candidates.text(text, *detail));
+        let pooled =
+            candidates.some(pool, pool.len()).filter(|entry| !has_own || matches!(entry.0, Portable::Shared(_)));
+        pooled.take(8).for_each(|entry| candidates.pooled(entry));
         // The pool is tested already, unless the verdict depends on the focus or on edits.
         let is_opaque = self.validator.program.shapes[constraint].check.is_opaque();
         if is_opaque || self.validator.view.is_edited() {
@@ -133,7 +137,7 @@ impl<'a> Proposer<'a> {
     pub fn more(&self, spot: Spot, constraint: ConstraintId, present: &[Id], wanted: usize) -> Vec<Offer> {
         let mut candidates = self.candidates_at(spot, self.validator.program.shapes[constraint].key);
         let pool = self.pool(constraint, spot.step, true);
-        candidates.some(pool, pool.len()).take(wanted + 4).for_each(|(text, detail)| candidates.text(text, *detail));
+        candidates.some(pool, pool.len()).take(wanted + 4).for_each(|entry| candidates.pooled(entry));
         let is_plain_count = matches!(self.validator.program.shapes[constraint].check, Check::Count(_));
         let is_sound = |term: Id| self.misfits(spot.node, constraint, term) == 0;
         let fresh =

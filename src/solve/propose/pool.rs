@@ -5,14 +5,13 @@ use super::{Candidates, Mistake, Proposer, census::Census, likeness::Likeness};
 use crate::{
     engine::Model,
     query::Step,
-    rdf::Id,
+    rdf::{Id, Portable},
     shapes::{Check, ConstraintId},
     support::Map,
 };
 use std::sync::OnceLock;
 
-/// Terms are kept as text, since the ids of new ones mean nothing to another thread.
-type Pool = Vec<(Box<str>, Mistake)>;
+type Pool = Vec<(Portable, Mistake)>;
 
 const POOL_SIZE: usize = 16;
 
@@ -91,7 +90,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Terms that get `verdict` from the constraint wherever they are put in the unedited graph, best first.
-    pub(super) fn pool(&self, constraint: ConstraintId, step: Step, verdict: bool) -> &'a [(Box<str>, Mistake)] {
+    pub(super) fn pool(&self, constraint: ConstraintId, step: Step, verdict: bool) -> &'a [(Portable, Mistake)] {
         let cells = self.pools.pools[constraint.index()].iter().find(|entry| entry.0 == step);
         let fill = || match self.validator.view.is_edited() {
             true => {
@@ -109,7 +108,7 @@ impl<'a> Proposer<'a> {
         if verdict {
             self.gather_sound(&mut candidates, constraint, step);
         } else {
-            let sound = self.pool(constraint, step, true).iter().take(4).map(|entry| self.terms().intern(&entry.0));
+            let sound = self.pool(constraint, step, true).iter().take(4).map(|entry| self.terms().adopt(&entry.0));
             let seeds: Vec<Id> = sound.collect();
             for seed in if seeds.is_empty() { self.stock(&mut candidates) } else { seeds } {
                 self.vary(&mut candidates, seed, step, constraint, false);
@@ -139,7 +138,7 @@ impl<'a> Proposer<'a> {
         offers.retain(|offer| Some(misfits(offer.0)) == least);
         let size =
             if verdict || check.is_opaque() { 4 * POOL_SIZE } else { POOL_SIZE.min(offers.len().div_ceil(2).max(4)) };
-        offers.into_iter().take(size).map(|(term, detail)| (self.terms().text(term).into(), detail)).collect()
+        offers.into_iter().take(size).map(|(term, detail)| (self.terms().portable(term), detail)).collect()
     }
 
     /// Gathers terms that pass a constraint and its siblings. What one of them builds, the next can adapt.

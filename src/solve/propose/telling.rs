@@ -16,7 +16,7 @@ impl Proposer<'_> {
         let (shapes, step) = (&self.validator.program.shapes, spot.step);
         let mut sound = self.candidates_at(spot, shapes[constraint].key);
         spot.old.into_iter().for_each(|old| sound.term(old, Mistake::Peer));
-        self.pool(carrier, step, true).iter().take(8).for_each(|(text, detail)| sound.text(text, *detail));
+        self.pool(carrier, step, true).iter().take(8).for_each(|entry| sound.pooled(entry));
         self.gather_sound(&mut sound, constraint, step);
         sound.offers.sort_by_cached_key(|offer| self.misfits(spot.node, constraint, offer.0));
 
@@ -31,7 +31,7 @@ impl Proposer<'_> {
         for &other in self.pools.siblings(constraint).iter().filter(|&&other| other != constraint) {
             varied.iter().chain(seeds.first()).for_each(|&seed| self.vary(&mut candidates, seed, step, other, true));
         }
-        self.pool(carrier, step, false).iter().for_each(|(text, detail)| candidates.text(text, *detail));
+        self.pool(carrier, step, false).iter().for_each(|entry| candidates.pooled(entry));
         sound.offers.iter().for_each(|offer| candidates.term(offer.0, offer.1));
         seeds.iter().take(1).for_each(|&seed| self.mistakes(&mut candidates, seed, step));
         for kind in [Kind::Iri, Kind::Blank] {

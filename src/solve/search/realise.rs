@@ -75,7 +75,7 @@ fn clear(trial: &Trial, pattern: &Op, frame: Frame, seed: u64, edits: &mut Vec<E
     for _ in 0..limits::CUT_TRIPLES {
         let evaluator = Evaluator::with_steps(&trial.context.model.program.library, limits::LOOKUPS).tracing();
         let (overlay, mut trail) = (trial.plain(edits), None);
-        let _ = evaluator.run(pattern, Frame { view: frame.view.with(&overlay), ..frame }, &mut || {
+        let _ = evaluator.run(pattern, frame.on(frame.view.with(&overlay)), &mut || {
             trail = Some(evaluator.trail());
             STOP
         });

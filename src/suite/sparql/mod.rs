@@ -49,13 +49,18 @@ fn undo(terms: &Terms, reference: &[Quad], delta: Delta<Quad>) -> Result<Result<
     let near: Vec<Quad> = scanned.iter().copied().filter(has_blank).collect();
     let near = Delta { delete: Vec::new(), add: delta.delete.clone() }.applied_to(&near);
     let proved = || -> Result<Option<String>> {
-        let (broken, mut operations) = (delta.applied_to(&near), Vec::new());
-        let mut graph = broken.clone();
-        for part in parts(&Blanks::new(terms, &broken), delta.clone().inverse()) {
-            let Some(patterns) = proof::patterns(&Blanks::new(terms, &graph), &part)? else { return Ok(None) };
-            operations.push(text::update(terms, &part, &patterns));
-            graph = part.applied_to(&graph);
+        let broken = delta.applied_to(&near);
+        let blanks = Blanks::new(terms, &broken);
+        let (parts, mut operations) = (parts(&blanks, delta.clone().inverse()), Vec::new());
+        for (done, part) in parts.iter().enumerate() {
+            let patterns = match done {
+                0 => proof::patterns(&blanks, part)?,
+                _ => proof::patterns(&Blanks::new(terms, &Delta::union(&parts[..done]).applied_to(&broken)), part)?,
+            };
+            let Some(patterns) = patterns else { return Ok(None) };
+            operations.push(text::update(terms, part, &patterns));
         }
+        drop(blanks);
         let update = operations.join(";\n");
         Ok(restores(terms, &update, broken, &near)?.then_some(update))
     };
