@@ -10,11 +10,12 @@ PREFIXES = """@prefix : <http://example.org/> . @prefix sh: <http://www.w3.org/n
 GRAPHS = "-d data.ttl -s shapes.ttl"
 SUITE = f"misshape generate {GRAPHS} --force --out suite"
 
-# Each is a line that prepares, and the line that is measured. {k} is a hundredth of the size.
+# Each is a line that prepares, and the line that is measured.
 COMMANDS = {
     "validate": (":", f"misshape validate {GRAPHS}"),
     "expand": (":", f"misshape expand {GRAPHS}"),
     "probe": (f"misshape expand {GRAPHS} > universe", "misshape probe universe"),
+    "probe --max-side-effects": (f"misshape expand {GRAPHS} > universe", "misshape probe --max-side-effects 9 universe"),
     "draw": (f"misshape expand {GRAPHS} > universe", "misshape draw -k {k} universe"),
     "verify": (f"misshape expand {GRAPHS} | misshape draw -k {{k}} > cases", "misshape verify cases"),
     "populate": (":", f"misshape populate {GRAPHS}"),
@@ -25,18 +26,21 @@ COMMANDS = {
     "mend": (f"{SUITE} -k {{k}} -n 2", "misshape score suite --builtin mend"),
 }
 STAGES = ("validate", "expand", "probe", "draw", "verify")
+# An edit of a hub is an injection at each node around it, and plain `probe` lists all its failures in each.
+AT_A_HUB = tuple("probe --max-side-effects" if stage == "probe" else stage for stage in STAGES)
 ON_DATA = (*STAGES, "populate", "fair", "prompt", "mend")
 ON_SHAPES = (*STAGES, "populate", "examples", "test")
 
 
 @dataclass(frozen=True)
 class Dimension:
-    """`size` is that of the smaller input."""
+    """`size` is that of the smaller input. `k` gives the injections of a case for a size."""
 
     size: int
     data: Callable[[int], Iterable[str]]
     shapes: Callable[[int], Iterable[str]]
     commands: tuple[str, ...] = STAGES
+    k: Callable[[int], int] = lambda _: 10
 
 
 def fixed(text: str) -> Callable[[int], Iterable[str]]:
@@ -62,6 +66,10 @@ SPOKES = each(":v{i} a :A ; :in :hub . :hub :has :v{i} .", ":hub a :Hub .")
 
 DIMENSIONS = {
     "focus nodes": Dimension(2000, NAMED, on_a(NAME), ON_DATA),
+    "injections of a case": Dimension(
+        20, lambda _: NAMED(2000), on_a(NAME), ("draw", "verify", "prompt", "mend"), k=lambda size: size
+    ),
+    "focus nodes and injections": Dimension(1600, NAMED, on_a(NAME), ("draw", "verify"), k=lambda size: size // 4),
     "focus nodes of a SPARQL target": Dimension(
         1000,
         NAMED,
@@ -81,6 +89,7 @@ DIMENSIONS = {
             " :H sh:targetClass :Hub ; sh:property [ sh:path :has ; sh:minCount 1 ; sh:class :A ;"
             " sh:qualifiedValueShape [ sh:class :A ] ; sh:qualifiedMinCount 1 ] ."
         ),
+        AT_A_HUB,
     ),
     "nodes that share a nested hub": Dimension(
         1000,
@@ -89,7 +98,7 @@ DIMENSIONS = {
             ":S sh:targetClass :A ; sh:property [ sh:path :in ; sh:minCount 1 ; sh:node :H ] ."
             " :H sh:property [ sh:path :has ; sh:nodeKind sh:IRI ] ."
         ),
-        ("validate", "expand", "draw"),
+        AT_A_HUB,
     ),
     "values that a rule infers from a hub": Dimension(
         1000,
@@ -98,6 +107,7 @@ DIMENSIONS = {
             ":R sh:targetClass :Hub ; sh:rule [ a sh:TripleRule ; sh:subject [ sh:path :has ] ; sh:predicate :in ;"
             " sh:object sh:this ] . :S sh:targetClass :A ; sh:property [ sh:path :in ; sh:minCount 1 ] ."
         ),
+        AT_A_HUB,
     ),
     "values that a query infers from a hub": Dimension(
         1000,
@@ -107,11 +117,13 @@ DIMENSIONS = {
             ' CONSTRUCT { ?v :in $this } WHERE { $this :has ?v }""" ] .'
             " :S sh:targetClass :A ; sh:property [ sh:path :in ; sh:minCount 1 ] ."
         ),
+        AT_A_HUB,
     ),
     "depth of a class hierarchy": Dimension(
         500,
         each(':C{j} rdfs:subClassOf :C{i} . :a{i} a :C{j} ; :name "x{i}" ; :next :a0 .', ":C0 rdfs:subClassOf :A ."),
         on_a(NAME, ":next ; sh:class :A"),
+        AT_A_HUB,
     ),
     "members of a list in the data": Dimension(
         2000,

@@ -169,7 +169,7 @@ def dimensions(bench: Bench) -> None:
             for file, lines in [("data.ttl", dimension.data), ("shapes.ttl", dimension.shapes)]:
                 (bench.folder / file).write_text(growth.PREFIXES + "\n".join(lines(size)) + "\n")
             for command, found in costs.items():
-                prepare, line = (text.format(k=size // 100) for text in growth.COMMANDS[command])
+                prepare, line = (text.format(k=dimension.k(size)) for text in growth.COMMANDS[command])
                 bench.run(prepare)
                 found.append(bench.cost(line))
         for command, (small, large) in costs.items():

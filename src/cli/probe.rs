@@ -16,11 +16,14 @@ pub struct Args {
     records: Records,
     #[command(flatten)]
     inputs: GraphFlags,
+    /// Drop those with more than N side effects, as `filter` would, without listing their failures first
+    #[arg(long, value_name = "N")]
+    max_side_effects: Option<u64>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.graphs()?);
-    let probed = io::stdout(|out| pipeline::probe::probe(input, graphs, console.run(), out))?;
+    let probed = io::stdout(|out| pipeline::probe::probe(input, graphs, args.max_side_effects, console.run(), out))?;
     console.note(format!("kept {} of {}", probed.kept, counted(probed.tried(), "injection")));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! From injections to cases: trying them alone, sampling, combining and checking.
 
 mod alike;
+mod ceiling;
 mod combine;
 mod cover;
 mod options;
@@ -10,6 +11,7 @@ mod queue;
 mod trial;
 mod variety;
 
+pub use ceiling::Ceiling;
 pub use cover::constraints;
 pub use options::DrawOptions;
 pub use pool::{Label, Pool};

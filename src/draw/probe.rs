@@ -1,6 +1,9 @@
 //! Trying each injection alone, and recording what it breaks.
 
-use super::trial::{Bench, Refusal};
+use super::{
+    ceiling::Ceiling,
+    trial::{Bench, Refusal},
+};
 use crate::{
     record::{Count, Counts, Injection, Key, Reason, counts},
     support::error::Result,
@@ -11,6 +14,7 @@ use std::collections::BTreeMap;
 /// Probes a batch of injections on one thread.
 pub struct Prober<'w> {
     bench: Bench<'w>,
+    ceiling: Option<&'w Ceiling>,
     pub probed: Probed,
 }
 
@@ -24,13 +28,16 @@ pub struct Probed {
 }
 
 impl<'w> Prober<'w> {
-    pub fn new(world: &'w World) -> Self {
-        Self { bench: Bench::new(world), probed: Probed::default() }
+    pub fn new(world: &'w World, ceiling: Option<&'w Ceiling>) -> Self {
+        Self { bench: Bench::new(world), ceiling, probed: Probed::default() }
     }
 
     /// The injection with its failures, if one of them is its own.
     pub fn probe(&mut self, mut injection: Injection) -> Result<Option<Injection>> {
-        let verdict = self.bench.alone(&injection)?;
+        let verdict = match self.ceiling {
+            Some(ceiling) => ceiling.alone(&mut self.bench, &injection)?,
+            None => self.bench.alone(&injection)?,
+        };
         let outcome = verdict.as_ref().map_or_else(|&refusal| refusal.reason(), |_| Reason::Filtered);
         injection.constraints().for_each(|constraint| self.probed.note(constraint, outcome));
         Ok(match verdict {
@@ -51,7 +58,11 @@ impl<'w> Prober<'w> {
 impl Refusal {
     /// Why a constraint is uncovered if this befell all its injections.
     pub(super) fn reason(self) -> Reason {
-        if self == Self::Limit { Reason::Limit } else { Reason::Undone }
+        match self {
+            Self::Limit => Reason::Limit,
+            Self::SideEffects => Reason::Filtered,
+            _ => Reason::Undone,
+        }
     }
 }
 

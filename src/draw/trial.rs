@@ -38,6 +38,8 @@ pub enum Refusal {
     Limit,
     /// Its failures rest on a comparison that the specs leave open.
     Unportable,
+    /// It has more side effects than were allowed.
+    SideEffects,
     Conflict,
     Masked,
     Unnecessary,
@@ -49,6 +51,7 @@ impl Refusal {
             Self::Undone => "undone",
             Self::Limit => "past_limit",
             Self::Unportable => "unportable",
+            Self::SideEffects => "side_effects",
             Self::Conflict => "conflicts",
             Self::Masked => "masked",
             Self::Unnecessary => "unnecessary",

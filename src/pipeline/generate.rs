@@ -2,7 +2,7 @@
 
 use super::{expand, verify};
 use crate::{
-    draw::{DrawOptions, Label, Pool, Probed, Prober},
+    draw::{Ceiling, DrawOptions, Label, Pool, Probed, Prober},
     expand::{Expander, Found, Limits, Tally},
     record::{Case, Clue, End, Header, Injection, Stage},
     select::{
@@ -111,7 +111,8 @@ impl Drawn {
             };
             expand::each_batch(&expander, run, || (), offer, drop, Ok)?
         } else {
-            Selection { world, expander: &expander, probes, matcher: &matcher, weigher, run }.fill(&pool)?
+            let ceiling = options.filter.max_side_effects.filter(|_| !options.filter.invert).map(Ceiling::new);
+            Selection { world, expander: &expander, probes, ceiling, matcher: &matcher, weigher, run }.fill(&pool)?
         };
         drop(expander);
 
@@ -145,6 +146,7 @@ struct Selection<'a> {
     world: &'a World,
     expander: &'a Expander<'a>,
     probes: bool,
+    ceiling: Option<Ceiling>,
     matcher: &'a Matcher,
     weigher: Weigher,
     run: Run<'a>,
@@ -195,7 +197,7 @@ impl Selection<'_> {
             visit(state, Injection { weight, ..injection })
         };
         let mut probed = Probed::default();
-        let start = || (start(), Prober::new(self.world));
+        let start = || (start(), Prober::new(self.world, self.ceiling.as_ref()));
         let finish = |(state, prober): (S, Prober)| (state, prober.probed);
         let mut tally = expand::each_batch(self.expander, self.run, start, select, finish, |(state, batch)| {
             probed.merge(batch);

@@ -2,7 +2,7 @@
 
 use super::open;
 use crate::{
-    draw::{Probed, Prober},
+    draw::{Ceiling, Probed, Prober},
     record::{self, Batch, Input, Reader, Stage, Type},
     support::{
         error::{At, Result},
@@ -13,12 +13,20 @@ use crate::{
 use std::io::Write;
 
 /// Passes on the injections that work, each with its failures.
-pub fn probe(input: Input, graphs: Inputs, run: Run, out: &mut dyn Write) -> Result<Probed> {
+pub fn probe(
+    input: Input,
+    graphs: Inputs,
+    max_side_effects: Option<u64>,
+    run: Run,
+    out: &mut dyn Write,
+) -> Result<Probed> {
     let mut reader = Reader::new(input);
     let opened = open::world(&mut reader, graphs, run)?;
-    let (mut total, step) = (Probed::default(), Stage::Probe.step());
+    let (mut total, mut step) = (Probed::default(), Stage::Probe.step());
+    max_side_effects.into_iter().for_each(|most| step["max_side_effects"] = most.into());
+    let ceiling = max_side_effects.map(Ceiling::new);
     let work = |batch: Batch| {
-        let (mut lines, mut prober) = (Vec::new(), Prober::new(&opened.world));
+        let (mut lines, mut prober) = (Vec::new(), Prober::new(&opened.world, ceiling.as_ref()));
         batch.pass_preamble(Some(&step), &mut lines)?;
         for line in batch.lines() {
             if line.kind != Type::Injection {

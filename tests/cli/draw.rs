@@ -341,3 +341,21 @@ fn flags_past_their_limits_are_refused() {
         lab.scratch.capped(format!("misshape draw {flags} universe")).refuses(words);
     }
 }
+
+#[test]
+fn probe_bounds_side_effects_around_a_hub_as_filter_does() {
+    let spokes: String = (0..80).map(|n| format!("ex:v{n} a ex:T; ex:in ex:hub . ")).collect();
+    let shapes = "ex:S sh:targetClass ex:T; sh:property [ sh:path ex:in; sh:class ex:Hub ] .";
+    let scratch = Scratch::world(&format!("ex:hub a ex:Hub . {spokes}"), shapes);
+    scratch.sh(format!("misshape expand {WORLD} > universe && misshape probe universe > probed")).ok();
+    let is_at_hub = |injection: &&Value| injection["delete"][0].as_str().is_some_and(|it| it.starts_with(&ex("hub")));
+    let at_hub = scratch.sh("cat universe").all("injection").iter().filter(is_at_hub).count();
+    assert!(at_hub >= 80);
+    // Taking the hub's class away fails all 80, and for each of them the other 79 are side effects.
+    for (most, dropped) in [(78, json!(at_hub)), (79, Value::Null)] {
+        let bounded = scratch.sh(format!("misshape probe -j 2 --max-side-effects {most} universe"));
+        let filtered = scratch.sh(format!("misshape filter --max-side-effects {most} probed"));
+        assert_eq!(bounded.ok().all("injection"), filtered.ok().all("injection"));
+        assert_eq!(bounded.one("end")["counts"]["side_effects"], dropped);
+    }
+}
