@@ -104,7 +104,7 @@ reach baselines mutants: corpus build
 	python3 -B benches/$@.py $(MEASURE) $(WORLDS)
 
 fuzz:
-	CASES=$(FUZZ_CASES) $(TEST) --config profile.release.package.misshape.overflow-checks=true --lib tests::parsers
+	CASES=$(FUZZ_CASES) $(TEST) --config profile.release.package.misshape.overflow-checks=true --lib -- tests::parsers tests::turtle
 
 man:
 	WRITE_MAN=1 $(TEST) --lib pages_are_current

@@ -21,14 +21,15 @@ COMMANDS = {
     "populate": (":", f"misshape populate {GRAPHS}"),
     "examples": (":", "rm -rf tests; misshape examples -s shapes.ttl --out tests"),
     "test": ("rm -rf tests; misshape examples -s shapes.ttl --out tests", "misshape test -s shapes.ttl tests"),
+    "cover": (":", f"{SUITE} --cover --no-graphs"),
     "fair": (":", f"{SUITE} --fair -k 1 -n 5"),
     "prompt": (f"{SUITE} -k {{k}} -n 2", "misshape prompt suite"),
     "mend": (f"{SUITE} -k {{k}} -n 2", "misshape score suite --builtin mend"),
 }
 STAGES = ("validate", "expand", "probe", "draw", "verify")
 # An edit of a hub is an injection at each node around it, and plain `probe` lists all its failures in each.
-AT_A_HUB = tuple("probe --max-side-effects" if stage == "probe" else stage for stage in STAGES)
-ON_DATA = (*STAGES, "populate", "fair", "prompt", "mend")
+AT_A_HUB = tuple("probe --max-side-effects" if stage == "probe" else stage for stage in (*STAGES, "cover"))
+ON_DATA = (*STAGES, "populate", "cover", "fair", "prompt", "mend")
 ON_SHAPES = (*STAGES, "populate", "examples", "test")
 
 
@@ -77,6 +78,9 @@ DIMENSIONS = {
             ':S sh:target [ a sh:SPARQLTarget ; sh:select "SELECT ?this { ?this a <http://example.org/A> }" ] ;'
             f" sh:property [ sh:path {NAME} ] ."
         ),
+    ),
+    "nodes that a shape names": Dimension(
+        1000, each(':a{i} :name "x{i}" .'), each(":S sh:targetNode :a{i} .", f":S sh:property [ sh:path {NAME} ] .")
     ),
     "values in order": Dimension(2000, each(":a :x {i} ; :y {m} .", ":a a :A ."), on_a(":x ; sh:lessThan :y")),
     "values that are equal": Dimension(2000, each(":a :x {i} ; :y {i} .", ":a a :A ."), on_a(":x ; sh:equals :y")),

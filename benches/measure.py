@@ -26,6 +26,9 @@ class Peer:
     validate: float
     peak_mb: float
 
+    def cpu(self, graphs: int) -> float:
+        return self.prepare + graphs * self.validate
+
 
 @dataclass
 class Bench:
@@ -34,7 +37,6 @@ class Bench:
     folder: Path
     repeats: int
     missed: list[str] = field(default_factory=list)
-    peers: dict[str, Peer] = field(default_factory=dict)
 
     def script(self, name: str, world: str) -> str:
         return subprocess.check_output([self.corpus.parent / "bin" / name, world], text=True)
@@ -43,9 +45,14 @@ class Bench:
         return shlex.join(word for line in self.script("world", name).splitlines() for word in line.split(" ", 1))
 
     def peer(self, world: str) -> Peer:
-        if world not in self.peers:
-            self.peers[world] = Peer(**json.loads(self.script("peer", world)))
-        return self.peers[world]
+        return Peer(**json.loads(self.script("peer", world)))
+
+    def beside_peer(
+        self, world: str, line: str, graphs: int, statuses: tuple[int, ...] = (0,)
+    ) -> tuple[Cost, Peer]:
+        """Of runs that take turns with the peer's, the pair with the median ratio of CPU."""
+        pairs = [(self.run(line, statuses), self.peer(world)) for _ in range(self.repeats)]
+        return sorted(pairs, key=lambda pair: pair[0].cpu / pair[1].cpu(graphs))[self.repeats // 2]
 
     def run(self, line: str, statuses: tuple[int, ...] = (0,)) -> Cost:
         """CPU is summed over the line's processes, and the peak is that of the largest.

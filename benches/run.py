@@ -35,8 +35,8 @@ def universe(bench: Bench) -> str:
 def validate(bench: Bench) -> None:
     """validate, loading included, against the peer's prepare + validate"""
     for world in LARGE_WORLDS:
-        peer, ours = bench.peer(world), bench.cost(f"misshape validate {bench.world(world)}", (0, 1))
-        bench.report(f"validate {world}", ours.cpu, peer.prepare + peer.validate, "s CPU", 1 / 10, ours.peak_mb)
+        ours, peer = bench.beside_peer(world, f"misshape validate {bench.world(world)}", 1, (0, 1))
+        bench.report(f"validate {world}", ours.cpu, peer.cpu(1), "s CPU", 1 / 10, ours.peak_mb)
         if world == "qudt":
             bench.report(f"validate {world}, memory", ours.peak_mb, peer.peak_mb, "MB", 1 / 3)
 
@@ -44,9 +44,9 @@ def validate(bench: Bench) -> None:
 def generate(bench: Bench) -> None:
     """30 verified cases against the peer's prepare + 30 validations"""
     for world in LARGE_WORLDS:
-        peer, ours = bench.peer(world), bench.cost(f"{GENERATE} {bench.world(world)} -k 2 -k 5 -k 10 -n 10 --exact")
+        ours, peer = bench.beside_peer(world, f"{GENERATE} {bench.world(world)} -k 2 -k 5 -k 10 -n 10 --exact", 30)
         share, memory = (1 / 20, 150.0) if world == "ibal" else (1 / 10, peer.peak_mb)
-        bench.report(f"generate {world}", ours.cpu, peer.prepare + 30 * peer.validate, "s CPU", share, ours.peak_mb)
+        bench.report(f"generate {world}", ours.cpu, peer.cpu(30), "s CPU", share, ours.peak_mb)
         bench.report(f"generate {world}, memory", ours.peak_mb, memory, "MB", 1)
 
 

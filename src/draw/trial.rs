@@ -2,16 +2,15 @@
 
 use crate::{
     engine::Failure,
-    rdf::{Delta, Id, Quad, Terms, xsd::open},
+    rdf::{Delta, Quad, Terms, xsd::open},
     record::{self, Injection},
-    shapes::ConstraintId,
     support::{
         Map,
         error::{At, Error, ErrorKind, Result},
     },
     world::World,
 };
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 /// An injection that waits in a sample, in whatever form is cheapest to keep.
 pub trait Candidate: Send + Sync {
@@ -69,16 +68,17 @@ pub type Failures = Rc<[Failure]>;
 pub struct Trial {
     pub delta: Delta<Quad>,
     pub failures: Failures,
-    target: (Id, ConstraintId),
+    /// Where its own are among them.
+    own: Range<usize>,
 }
 
 impl Trial {
     pub fn own(&self) -> impl Iterator<Item = &Failure> {
-        self.failures.iter().filter(|failure| (failure.focus, failure.constraint) == self.target)
+        self.failures[self.own.clone()].iter()
     }
 
     pub fn side_effects(&self) -> usize {
-        self.failures.len() - self.own().count()
+        self.failures.len() - self.own.len()
     }
 }
 
@@ -120,9 +120,8 @@ impl<'w> Bench<'w> {
         self.last = Some((delta.clone(), failures.clone()));
         Ok(failures.and_then(|failures| {
             let focus = self.terms.find(&injection.focus).ok_or(Refusal::Undone)?;
-            let trial = Trial { delta, failures, target: (focus, constraint) };
-            let has_own = trial.own().next().is_some();
-            if has_own { Ok(trial) } else { Err(Refusal::Undone) }
+            let own = Failure::of_target(&failures, self.world.shapes(), &self.terms, (focus, constraint));
+            if own.is_empty() { Err(Refusal::Undone) } else { Ok(Trial { delta, failures, own }) }
         }))
     }
 

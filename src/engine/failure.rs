@@ -4,6 +4,7 @@ use crate::{
     rdf::{Id, Terms},
     shapes::{ConstraintId, ShapeId, Shapes},
 };
+use std::ops::Range;
 
 pub type Identity = (Id, ConstraintId, Option<Id>, Option<Id>);
 
@@ -27,6 +28,14 @@ pub struct Failure {
 impl Failure {
     pub fn identity(&self) -> Identity {
         (self.focus, self.constraint, self.path, self.value)
+    }
+
+    /// Where those of one focus and constraint are, among failures in the order of a report.
+    pub fn of_target(failures: &[Self], shapes: &Shapes, terms: &Terms, target: (Id, ConstraintId)) -> Range<usize> {
+        let order = |failure: &Self| {
+            terms.order(failure.focus, target.0).then(shapes[failure.constraint].key.cmp(&shapes[target.1].key))
+        };
+        failures.partition_point(|it| order(it).is_lt())..failures.partition_point(|it| order(it).is_le())
     }
 
     /// Sorts by text, and makes one failure of those with one identity.

@@ -128,7 +128,7 @@ impl Validator<'_> {
     }
 
     pub fn is_focus(&self, node: Id, shape: ShapeId) -> bool {
-        self.program.shapes[shape].targets.iter().any(|&target| self.is_target(target, node))
+        self.program.shapes[shape].targets_at(node).any(|target| self.is_target(target, node))
     }
 
     pub fn is_target(&self, target: Target, node: Id) -> bool {

@@ -102,7 +102,7 @@ impl Injector<'_> {
             || self.shapes[origin].path.is_none()
                 && self.shapes[source].users.iter().any(|&user| self.shapes[user].shape == origin);
         let may_untarget = |triple: &Triple| {
-            self.shapes[origin].targets.iter().any(|&target| match target {
+            self.shapes[origin].targets_at(aim.node).any(|target| match target {
                 Target::Node(_) => false,
                 Target::Class(_) => {
                     let is_typed_elsewhere = || self.view.store.own.objects(aim.node, vocab.rdf_type).next().is_none();
@@ -117,7 +117,7 @@ impl Injector<'_> {
         let mut gone =
             alternative.operations.iter().flat_map(|operation| &operation.edits.delete).chain(&alternative.lost);
         // Even an added triple can take a node out of a `sh:targetWhere`.
-        let is_selected = self.shapes[origin].targets.iter().any(|target| target.shape().is_some());
+        let is_selected = self.shapes[origin].targets_at(aim.node).any(|target| target.shape().is_some());
         !is_selected
             && alternative.is_sure
             && alternative.trail.is_empty()

@@ -222,9 +222,9 @@ pub(super) fn sample(validator: &Validator, limits: &Limits, nodes: Vec<Id>, sha
 
 /// Whether a focus is the data's to break.
 pub(super) fn may_be_focus(validator: &Validator, limits: &Limits, node: Id, shape: ShapeId) -> bool {
-    let (view, targets) = (validator.view, &validator.program.shapes[shape].targets);
+    let (view, targets) = (validator.view, validator.program.shapes[shape].targets_at(node));
     // An object that is a focus for being one can be swapped, even if nothing is said of it.
-    let is_swappable = || targets.iter().any(|target| matches!(target, crate::shapes::Target::ObjectsOf(_)));
+    let is_swappable = || targets.clone().any(|target| matches!(target, crate::shapes::Target::ObjectsOf(_)));
     limits.external_foci || view.store.describes(node) || view.terms.is_literal(node) && is_swappable()
 }
 

@@ -128,7 +128,7 @@ fn of_target(
         let rank = |&triple: &Triple| (!is_kept(triple), view.stamp(triple), view.terms.triple_hash(triple));
         triples.into_iter().filter(|&triple| view.data_has(triple)).min_by_key(rank)
     };
-    program.shapes[shape].targets.iter().find_map(|target| match *target {
+    program.shapes[shape].targets_at(node).find_map(|target| match target {
         Target::Node(targeted) => (targeted == node).then(Vec::new),
         Target::Class(class) => {
             let typing = best(Validator::new(program, view).typings(node, class))?;

@@ -29,6 +29,8 @@ pub struct Parts<'a> {
     triples: BTreeSet<Triple>,
     whole_shapes: Set<ShapeId>,
     whole_nodes: Set<Id>,
+    /// The shapes whose paths are there for the sake of a link.
+    linked: Set<Id>,
     /// A query reads the shapes graph by name, or a shape is closed by the types that it describes.
     is_all: bool,
 }
@@ -39,8 +41,8 @@ impl<'a> Parts<'a> {
         let parameters = graph.pairs(parameter).iter().flat_map(|pair| graph.objects(pair.1, path));
         let vocab = terms.vocab();
         let meaningful = parameters.chain(shapes.functions.keys().copied()).chain([vocab.first, vocab.rest]).collect();
-        let (triples, whole_shapes, whole_nodes) = Default::default();
-        Self { shapes, graph, terms, meaningful, triples, whole_shapes, whole_nodes, is_all: false }
+        let (triples, whole_shapes, whole_nodes, linked) = Default::default();
+        Self { shapes, graph, terms, meaningful, triples, whole_shapes, whole_nodes, linked, is_all: false }
     }
 
     pub fn is_all(&self) -> bool {
@@ -92,9 +94,11 @@ impl<'a> Parts<'a> {
 
     fn link_nodes(&mut self, shape: Id, property: Id) {
         self.triples.insert(Triple::new(shape, self.sh("property"), property));
-        [shape, property]
-            .into_iter()
-            .for_each(|node| self.describe(node, &|name| ["path", "deactivated"].contains(&name)));
+        for node in [shape, property] {
+            if self.linked.insert(node) {
+                self.describe(node, &|name| ["path", "deactivated"].contains(&name));
+            }
+        }
     }
 
     pub fn targets(&mut self, shape: ShapeId) {

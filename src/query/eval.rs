@@ -230,7 +230,7 @@ impl<'a> Evaluator<'a> {
                 })?;
                 if matched { GO } else { emit() }
             }
-            Op::Filter(expr) if self.truth(expr, frame) == Some(true) => emit(),
+            Op::Filter(expr) if self.passes(expr, frame) => emit(),
             Op::Minus { right, shared, unsure } if !self.is_subtracted(right, shared, unsure, frame) => emit(),
             Op::Filter(_) | Op::Minus { .. } => GO,
             Op::Bind(slot, expr) => {

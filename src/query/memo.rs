@@ -1,11 +1,11 @@
-//! What `EXISTS` has answered. Most of a pattern often does not depend on the focus, but on its class or a predicate.
+//! What filters and `EXISTS` have answered. Most of a pattern often does not depend on the focus, but on its class or a predicate.
 
 use super::{
     Evaluator, Frame,
-    plan::{Op, Slot},
+    plan::{Expr, Op, Operator, Slot},
 };
 use crate::{
-    rdf::{GO, Id, STOP, Store},
+    rdf::{GO, Id, Kind, STOP, Store},
     support::Map,
 };
 use smallvec::SmallVec;
@@ -17,12 +17,12 @@ const FOCUS: Slot = 0;
 
 /// A pattern, and the graph that it is matched in.
 type Asked = (*const Op, *const Store);
-type Values = SmallVec<[Id; 4]>;
+type Values = SmallVec<[Id; 8]>;
 
 /// The last answer of one `EXISTS` of the running query.
 pub(super) struct Last {
     asked: Asked,
-    values: SmallVec<[Id; 8]>,
+    values: Values,
     exists: bool,
 }
 
@@ -31,6 +31,9 @@ pub(super) struct Last {
 pub(super) struct Memo {
     tails: Map<*const Op, Option<Rc<Tail>>>,
     answers: Map<(Asked, Values), bool>,
+    /// By filter: the one variable that decides it, if the graph has no say.
+    deciders: Map<*const Expr, Option<Slot>>,
+    truths: Map<(*const Expr, Id), bool>,
 }
 
 /// The end of a join, from where it no longer mentions the focus.
@@ -48,7 +51,34 @@ impl Tail {
     }
 }
 
+impl Expr {
+    /// Its only variable, if that is not the focus and it computes with terms alone.
+    fn decider(&self) -> Option<Slot> {
+        let (mut computes, mut reads) = (false, false);
+        self.each(&mut |part| {
+            computes |= matches!(part, Self::Apply(Operator::Scalar(_), _));
+            reads |= matches!(part, Self::Exists(..) | Self::Apply(Operator::Function(_), _));
+        });
+        let slots = self.mentions();
+        slots.first().copied().filter(|&slot| slots.len() == 1 && slot != FOCUS && computes && !reads)
+    }
+}
+
 impl Evaluator<'_> {
+    /// Whether a solution passes a filter. One that takes an IRI apart, as of a predicate, meets the same few again.
+    pub(super) fn passes(&self, filter: &Expr, frame: Frame) -> bool {
+        let (asked, truth) = (std::ptr::from_ref(filter), || self.truth(filter, frame) == Some(true));
+        let Some(memo) = &self.memo else { return truth() };
+        let decider = *memo.borrow_mut().deciders.entry(asked).or_insert_with(|| filter.decider());
+        let iri = decider.and_then(|slot| frame.row[slot].get().some());
+        let Some(iri) = iri.filter(|&term| frame.view.terms.kind(term) == Kind::Iri) else { return truth() };
+        let truths = &mut memo.borrow_mut().truths;
+        if truths.len() == ANSWERS {
+            truths.clear();
+        }
+        *truths.entry((asked, iri)).or_insert_with(truth)
+    }
+
     /// As [`Self::exists`]. Solutions that follow each other often differ only in variables that `op` lacks.
     pub(super) fn still_exists(&self, op: &Op, mentioned: &[Slot], frame: Frame) -> bool {
         /// Beyond this many in one query, looking an answer up would cost more than it saves.

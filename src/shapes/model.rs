@@ -87,6 +87,7 @@ impl Shapes {
 pub struct Shape {
     pub node: Id,
     pub path: Option<PathId>,
+    /// In the order of [`Target::rank`].
     pub targets: Vec<Target>,
     /// None on a deactivated shape.
     pub constraints: Vec<ConstraintId>,
@@ -104,6 +105,16 @@ pub struct Shape {
     pub is_uncertain: bool,
 }
 
+impl Shape {
+    /// Its targets, less those that name other nodes, of which there may be thousands.
+    pub fn targets_at(&self, node: Id) -> impl Iterator<Item = Target> + Clone + use<'_> {
+        let from = |rank| &self.targets[self.targets.partition_point(|target| target.rank() < rank)..];
+        let before = self.targets.iter().take_while(|target| target.rank().0 == 0);
+        let own = from(Target::Node(node).rank()).first().filter(|&&target| target == Target::Node(node));
+        before.chain(own).chain(from(Target::Subjects.rank())).copied()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Target {
     Node(Id),
@@ -118,6 +129,15 @@ pub enum Target {
 }
 
 impl Target {
+    /// Keeps the named nodes together, and sorted.
+    pub(super) fn rank(self) -> (u8, Option<Id>) {
+        match self {
+            Self::Class(_) | Self::Query(_) => (0, None),
+            Self::Node(node) => (1, Some(node)),
+            _ => (2, None),
+        }
+    }
+
     /// The name of its property in SHACL, and its value if that is a plain term.
     pub fn parameter(self) -> (&'static str, Option<Id>) {
         match self {

@@ -38,6 +38,7 @@ impl Parser<'_> {
                 Ok(())
             });
         }
+        targets.sort_by_key(|target| target.rank());
         self.shapes.shapes[shape.index()].targets = targets;
     }
 

@@ -5,7 +5,7 @@ use crate::{
     rdf::{Delta, Triple, View},
     support::{Map, hash, limits},
 };
-use std::cell::RefCell;
+use std::{cell::RefCell, rc::Rc};
 
 /// Asserted triples, in the order of their text.
 pub type Cut = Vec<Triple>;
@@ -14,7 +14,7 @@ pub struct Cutter<'a> {
     model: &'a Model,
     view: View<'a>,
     cuts: RefCell<Map<Triple, Vec<Cut>>>,
-    derivations: RefCell<Map<Triple, Vec<Vec<Triple>>>>,
+    derivations: RefCell<Map<Triple, Rc<[Vec<Triple>]>>>,
 }
 
 impl<'a> Cutter<'a> {
@@ -51,9 +51,9 @@ impl<'a> Cutter<'a> {
         self.view.owns(triple)
     }
 
-    pub fn derivations(&self, triple: Triple) -> Vec<Vec<Triple>> {
+    pub fn derivations(&self, triple: Triple) -> Rc<[Vec<Triple>]> {
         let mut known = self.derivations.borrow_mut();
-        known.entry(triple).or_insert_with(|| self.model.derivations(self.view, triple)).clone()
+        known.entry(triple).or_insert_with(|| self.model.derivations(self.view, triple).into()).clone()
     }
 
     fn cuts_of_derivations(&self, triple: Triple) -> Vec<Cut> {
@@ -127,7 +127,8 @@ impl Ancestry {
         while let Some(&triple) = triples.get(facts.len()) {
             let is_asserted = cutter.is_deletable(triple) && cutter.view.stamp(triple) == Some(0);
             // What lies too far back is taken to hold whatever is deleted.
-            let ways = if facts.len() < limits::ANCESTORS { cutter.derivations(triple) } else { vec![Vec::new()] };
+            let ways =
+                if facts.len() < limits::ANCESTORS { cutter.derivations(triple) } else { Rc::from([Vec::new()]) };
             let mut position = |premise: Triple| {
                 *positions.entry(premise).or_insert_with(|| {
                     triples.push(premise);
@@ -135,8 +136,10 @@ impl Ancestry {
                 })
             };
             let ways = ways
-                .into_iter()
-                .map(|way| way.into_iter().filter(|&it| !store.background.contains(it)).map(&mut position).collect())
+                .iter()
+                .map(|way| {
+                    way.iter().copied().filter(|&it| !store.background.contains(it)).map(&mut position).collect()
+                })
                 .collect();
             let other_nodes = [triple.s, triple.o].iter().filter(|&&node| node != goal.s && node != goal.o).count();
             let rank = is_asserted.then(|| (cutter.harm(triple) + other_nodes, terms.triple_hash(triple)));

@@ -232,7 +232,8 @@ impl<'a> Replay<'a> {
     }
 
     fn run(&mut self) -> Result<()> {
-        let reads = Reads::default();
+        // Those of a history are woken by every later edit, so they are kept exact.
+        let reads = if self.outputs.is_some() { Reads::default() } else { Reads::coarse() };
         while let Some((time, mut moment)) = self.agenda.pop_first() {
             moment.firings.sort_unstable();
             moment.firings.dedup();

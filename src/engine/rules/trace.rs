@@ -82,13 +82,15 @@ impl Validator<'_> {
     fn premises(&self, rule: &Rule, focus: Id, made: Triple) -> Vec<Vec<Triple>> {
         let premises = self.body_premises(rule, focus, made);
         let (view, mut reasons) = (self.view, Vec::new());
-        for &target in &self.program.shapes[rule.shape].targets {
+        let shape = &self.program.shapes[rule.shape];
+        if focus == Id::NONE && !shape.targets.is_empty() {
+            return vec![premises];
+        }
+        for target in shape.targets_at(focus) {
             match target {
-                _ if focus == Id::NONE => return vec![premises],
                 Target::Class(class) => reasons.extend(self.typings(focus, class)),
                 Target::SubjectsOf(predicate) => reasons.extend(view.triples(Pattern::objects(focus, predicate))),
                 Target::ObjectsOf(predicate) => reasons.extend(view.triples(Pattern::subjects(predicate, focus))),
-                Target::Node(node) if node != focus => {}
                 Target::Node(_) | Target::Query(_) | Target::Where(_) | Target::Subjects => return vec![premises],
             }
         }

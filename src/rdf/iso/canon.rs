@@ -12,6 +12,7 @@ use crate::{
         hash, limits,
     },
 };
+use smallvec::{SmallVec, smallvec};
 
 /// A hash for each blank node. `ground` gives the hash of any other term, and `None` for a blank node.
 pub fn labels(quads: &[Quad], ground: impl Fn(Id) -> Option<u64>) -> Result<Vec<(Id, u64)>> {
@@ -37,7 +38,8 @@ fn blank_graph(quads: &[Quad], ground: &dyn Fn(Id) -> Option<u64>) -> (Vec<Id>, 
         if hashes.iter().all(Option::is_some) {
             continue;
         }
-        let mut blanks: Vec<Id> = (0..4).filter(|&place| hashes[place].is_none()).map(|place| ids[place]).collect();
+        let mut blanks: SmallVec<[Id; 4]> =
+            (0..4).filter(|&place| hashes[place].is_none()).map(|place| ids[place]).collect();
         blanks.sort_unstable();
         blanks.dedup();
         let seen_from = |node: Id| {
@@ -49,16 +51,16 @@ fn blank_graph(quads: &[Quad], ground: &dyn Fn(Id) -> Option<u64>) -> (Vec<Id>, 
             graph.edges.push(Vec::new());
             nodes.len() as u32 - 1
         };
-        let ends: Vec<(u32, u64)> = blanks
+        let ends: SmallVec<[(u32, u64); 4]> = blanks
             .iter()
             .map(|&node| (*vertices.entry(node).or_insert_with(|| new_vertex(node)), seen_from(node)))
             .collect();
-        let links = match ends[..] {
+        let links: SmallVec<[_; 4]> = match ends[..] {
             [(vertex, fact)] => {
                 graph.colours[vertex as usize] = graph.colours[vertex as usize].wrapping_add(fact);
-                Vec::new()
+                SmallVec::new()
             }
-            [a, b] => vec![(a, b)],
+            [a, b] => smallvec![(a, b)],
             _ => {
                 let hub = new_vertex(Id::NONE);
                 ends.iter().map(|&end| (end, (hub, !end.1))).collect()

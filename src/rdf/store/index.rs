@@ -11,9 +11,15 @@ const ANCESTORS: usize = 48;
 
 type Pair = (Id, Id);
 
-/// For each key from `first` on, a sorted run of pairs.
+/// Keys this many times further apart than there are pairs are searched for, so that a small graph stays cheap among
+/// many terms.
+const SPARSE: usize = if cfg!(test) { 4 } else { 32 };
+
+/// A sorted run of pairs for each key.
 #[derive(Default)]
 struct Runs {
+    /// The keys, if they are sparse. Otherwise they are all the numbers from `first` on.
+    keys: Vec<u32>,
     first: u32,
     /// With one more, where the last run ends.
     starts: Vec<u32>,
@@ -21,10 +27,36 @@ struct Runs {
 }
 
 impl Runs {
+    /// `entries` are sorted by key.
+    fn new(entries: impl Iterator<Item = (u32, Pair)>) -> Self {
+        let (mut keys, mut starts) = (Vec::new(), Vec::new());
+        let mut pairs = Vec::with_capacity(entries.size_hint().1.unwrap_or(0));
+        entries.for_each(|(key, pair)| {
+            if keys.last() != Some(&key) {
+                keys.push(key);
+                starts.push(pairs.len() as u32);
+            }
+            pairs.push(pair);
+        });
+        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else { return Self::default() };
+        if (last - first) as usize / SPARSE <= pairs.len() {
+            let mut dense = Vec::with_capacity((last - first) as usize + 2);
+            keys.iter().zip(starts).for_each(|(key, start)| dense.resize((key - first) as usize + 1, start));
+            (keys, starts) = (Vec::new(), dense);
+        }
+        starts.push(pairs.len() as u32);
+        Self { keys, first, starts, pairs }
+    }
+
     /// The same triples under another key, by a counting sort. Each run keeps the order that its pairs come in.
     fn regrouped(&self, key: impl Fn(Pair) -> u32, pair: impl Fn(Triple) -> Pair) -> Self {
         let keys = self.pairs.iter().map(|&own| key(own));
         let (Some(first), Some(last)) = (keys.clone().min(), keys.clone().max()) else { return Self::default() };
+        if (last - first) as usize / SPARSE > self.pairs.len() {
+            let mut entries: Vec<_> = self.triples().map(|triple| (key((triple.p, triple.o)), pair(triple))).collect();
+            entries.sort_by_key(|entry| entry.0);
+            return Self::new(entries.into_iter());
+        }
         let mut starts = vec![0u32; (last - first) as usize + 3];
         keys.for_each(|key| starts[(key - first) as usize + 2] += 1);
         for position in 2..starts.len() {
@@ -37,19 +69,23 @@ impl Runs {
             *next += 1;
         });
         starts.pop();
-        Self { first, starts, pairs }
+        Self { keys: Vec::new(), first, starts, pairs }
     }
 
     /// If the keys are subjects.
     fn triples(&self) -> impl Iterator<Item = Triple> + Clone + use<'_> {
-        (self.first..).zip(self.starts.windows(2)).flat_map(|(s, run)| {
+        self.starts.windows(2).enumerate().flat_map(|(at, run)| {
+            let s = self.keys.get(at).copied().unwrap_or(self.first + at as u32);
             self.pairs[run[0] as usize..run[1] as usize].iter().map(move |&(p, o)| Triple::new(Id(s), p, o))
         })
     }
 
     #[inline]
     fn get(&self, key: Id) -> &[Pair] {
-        let at = key.0.wrapping_sub(self.first) as usize;
+        let at = match &self.keys[..] {
+            [] => key.0.wrapping_sub(self.first) as usize,
+            keys => keys.binary_search(&key.0).unwrap_or(keys.len()),
+        };
         match self.starts.get(at..at + 2) {
             Some(&[start, end]) => &self.pairs[start as usize..end as usize],
             _ => &[],
@@ -85,23 +121,16 @@ pub struct Index {
 impl Index {
     /// `triples` are sorted, with no repeats.
     pub fn new(triples: impl Iterator<Item = Triple>) -> Self {
-        let (mut first, mut starts, mut pairs) =
-            (None, Vec::new(), Vec::with_capacity(triples.size_hint().1.unwrap_or(0)));
+        let by_subject = Runs::new(triples.map(|Triple { s, p, o }| (s.0, (p, o))));
         let (mut predicates, mut marks) = (Vec::new(), Vec::<u64>::new());
-        triples.for_each(|Triple { s, p, o }| {
-            while starts.len() <= (s.0 - *first.get_or_insert(s.0)) as usize {
-                starts.push(pairs.len() as u32);
-            }
-            pairs.push((p, o));
+        for &(p, _) in &by_subject.pairs {
             if !is_marked(&marks, p) {
                 marks.resize(marks.len().max(p.index() / 64 + 1), 0);
                 marks[p.index() / 64] |= 1 << (p.0 % 64);
                 predicates.push(p);
             }
-        });
-        starts.push(pairs.len() as u32);
+        }
         predicates.sort_unstable();
-        let by_subject = Runs { first: first.unwrap_or(0), starts, pairs };
         let mut by_object = by_subject.regrouped(|(_, o)| o.0, |triple| (triple.p, triple.s));
         for run in by_object.starts.windows(2).filter(|run| run[1] - run[0] > 1) {
             by_object.pairs[run[0] as usize..run[1] as usize].sort_unstable_by_key(|&pair| key(pair));

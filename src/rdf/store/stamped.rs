@@ -1,12 +1,14 @@
 //! A set of triples that grows, and knows when each arrived.
 
 use crate::rdf::{Flow, GO, Id, Pattern, Triple};
-use hashbrown::{HashTable, hash_table};
+use hashbrown::HashTable;
 
 /// When a triple was first made: 0 if it is asserted, or else the number of the rule step, counting through rounds.
 pub type Stamp = u32;
 
 const END: u32 = u32::MAX;
+/// So many triples are looked through, and need no tables. Most overlays have no more.
+const FEW: usize = if cfg!(test) { 2 } else { 8 };
 
 /// The ways to look entries up. Each threads its own lists through them.
 #[derive(Clone, Copy)]
@@ -75,9 +77,15 @@ impl Stamped {
 
     #[inline]
     pub fn stamp(&self, triple: Triple) -> Option<Stamp> {
+        if !self.may_hold(triple.p) {
+            return None;
+        }
         let is_it = |&at: &u32| self.entries[at as usize].triple == triple;
-        let position = self.may_hold(triple.p).then(|| self.positions.find(hash(triple), is_it))??;
-        Some(self.entries[*position as usize].stamp)
+        let position = match self.entries.len() {
+            few @ ..=FEW => (0..few as u32).find(is_it),
+            _ => self.positions.find(hash(triple), is_it).copied(),
+        };
+        Some(self.entries[position? as usize].stamp)
     }
 
     /// Whether the term is a subject or an object.
@@ -89,25 +97,40 @@ impl Stamped {
     #[inline]
     fn head(&self, list: List, like: Triple) -> u32 {
         let key = list.key(like);
-        let head = self.heads[list as usize].find(mixed(key), |&at| list.key(self.entries[at as usize].triple) == key);
-        head.copied().unwrap_or(END)
+        let is_in = |&at: &u32| list.key(self.entries[at as usize].triple) == key;
+        match self.entries.len() {
+            few @ ..=FEW => (0..few as u32).rev().find(is_in),
+            _ => self.heads[list as usize].find(mixed(key), is_in).copied(),
+        }
+        .unwrap_or(END)
     }
 
     /// Adds a triple, unless it is there already.
     pub fn insert(&mut self, triple: Triple, stamp: Stamp) {
-        let (position, at) = (self.entries.len() as u32, |&at: &u32| self.entries[at as usize].triple);
-        match self.positions.entry(hash(triple), |other| at(other) == triple, |other| hash(at(other))) {
-            hash_table::Entry::Vacant(slot) => slot.insert(position),
-            hash_table::Entry::Occupied(_) => return,
-        };
-        let next = List::ALL.map(|list| {
+        if self.stamp(triple).is_some() {
+            return;
+        }
+        let position = self.entries.len();
+        let next = if position < FEW { List::ALL.map(|list| self.head(list, triple)) } else { [END; 5] };
+        self.entries.push(Entry { triple, stamp, next });
+        self.predicates[triple.p.index() / 64 % 8] |= 1 << (triple.p.0 % 64);
+        match position {
+            ..FEW => {}
+            FEW => (0..=FEW).for_each(|position| self.enter(position)),
+            _ => self.enter(position),
+        }
+    }
+
+    /// Puts an entry in the tables, at the head of its lists.
+    fn enter(&mut self, position: usize) {
+        let (triple, at) = (self.entries[position].triple, |&at: &u32| self.entries[at as usize].triple);
+        self.positions.insert_unique(hash(triple), position as u32, |other| hash(at(other)));
+        self.entries[position].next = List::ALL.map(|list| {
             let (key, key_at) = (list.key(triple), |other: &u32| list.key(at(other)));
             let head =
                 self.heads[list as usize].entry(mixed(key), |other| key_at(other) == key, |other| mixed(key_at(other)));
-            std::mem::replace(head.or_insert(END).into_mut(), position)
+            std::mem::replace(head.or_insert(END).into_mut(), position as u32)
         });
-        self.entries.push(Entry { triple, stamp, next });
-        self.predicates[triple.p.index() / 64 % 8] |= 1 << (triple.p.0 % 64);
     }
 
     /// In the order that they arrived.

@@ -124,11 +124,12 @@ pub struct Reads {
     horizon: Cell<Stamp>,
     /// The triples that were seen, if those are wanted in place of the patterns.
     triples: Option<RefCell<BTreeSet<Triple>>>,
+    is_coarse: bool,
 }
 
 impl Default for Reads {
     fn default() -> Self {
-        Self { keys: RefCell::default(), horizon: Cell::new(Stamp::MAX), triples: None }
+        Self { keys: RefCell::default(), horizon: Cell::new(Stamp::MAX), triples: None, is_coarse: false }
     }
 }
 
@@ -136,6 +137,12 @@ impl Reads {
     /// Keeps each triple that a scan hands out.
     pub fn of_triples() -> Self {
         Self { triples: Some(RefCell::default()), ..Self::default() }
+    }
+
+    /// A walk up the background's classes counts as one read of the whole hierarchy. That suits readers who meet
+    /// few changes.
+    pub fn coarse() -> Self {
+        Self { is_coarse: true, ..Self::default() }
     }
 
     /// Sorted.
@@ -315,6 +322,10 @@ impl<'a> View<'a> {
         let line = store.background.ancestors(vocab, class)?;
         let is_untouched = |&class: &Id| store.own.objects(class, p).next().is_none();
         (!store.own.has_predicate(p) || line.iter().all(is_untouched)).then(|| {
+            if self.reads.is_none_or(|reads| reads.is_coarse) {
+                self.note(Pattern::predicate(p));
+                return line.iter().copied().try_for_each(visit);
+            }
             line.iter().try_for_each(|&class| {
                 visit(class)?;
                 self.note(Pattern::objects(class, p));

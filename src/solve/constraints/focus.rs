@@ -21,7 +21,7 @@ impl Solver<'_> {
         if check.is_opaque() || !check.is_per_value() && !matches!(check, Check::HasValue(_)) {
             return alternatives;
         }
-        for &target in &self.shapes.source(aim.constraint).targets {
+        for target in self.shapes.source(aim.constraint).targets_at(node) {
             let Target::ObjectsOf(predicate) = target else { continue };
             let links = self.view.own_triples(Pattern::subjects(predicate, node), 64);
             for subject in self

@@ -43,9 +43,10 @@ impl Likeness {
         let mut counts = vec![0; BUCKETS];
         texts.iter().flat_map(|text| buckets(text)).for_each(|bucket| counts[bucket] += 1);
         let surprise = |count: usize| (16.0 * libm::log2((texts.len() + 1) as f64 / (count + 1) as f64)) as u8;
+        let unseen = surprise(0);
         let mut likeness = Self {
             forms: forms.into_iter().map(Box::from).collect(),
-            surprises: counts.into_iter().map(surprise).collect(),
+            surprises: counts.into_iter().map(|count| if count == 0 { unseen } else { surprise(count) }).collect(),
             rarities: Vec::new(),
             lengths: texts.iter().map(|text| text.len() as u32).collect(),
         };
