@@ -37,8 +37,15 @@ impl<'a> Validator<'a> {
         let shapes = &self.program.shapes;
         let (mut failures, mut pending) = (Vec::new(), Vec::<Site>::new());
         let (mut in_cycles, mut failing, mut repeated) = (Set::default(), Set::default(), 0);
-        for &targeted in roots {
-            for focus in self.foci(targeted) {
+        // Many shapes have the same targets.
+        let mut roots = roots.to_vec();
+        roots.sort_by_key(|&root| shapes[root].targets.first().and_then(|target| target.parameter().1));
+        let (mut targets, mut foci) = (&[][..], Vec::new());
+        for targeted in roots {
+            if *targets != shapes[targeted].targets {
+                (targets, foci) = (&shapes[targeted].targets, self.foci(targeted));
+            }
+            for &focus in &foci {
                 pending.push((focus, targeted));
                 while let Some(site @ (node, shape)) = pending.pop() {
                     if shapes[shape].cycle.is_some() && !in_cycles.insert(site) {

@@ -138,9 +138,10 @@ impl Injector<'_> {
         // The search may rest on what the rules do, and so may a new name; the rest says what it loses.
         let needs_rules = alternative.renamed.is_some() || self.shapes[alternative.cause.1].check.is_opaque();
         let overlay = match needs_rules {
-            true => model.edited(self.terms, &edits).ok()?,
+            true => self.solver.cutter.edited(&edits)?,
             false => {
-                Overlay::new(store, &Delta { delete: [&edits.delete[..], &alternative.lost].concat(), add: edits.add })
+                let delete = [&edits.delete[..], &alternative.lost].concat();
+                Overlay::new(store, &Delta { delete, add: edits.add }).into()
             }
         };
         let doubted: Set<_> = alternative.trail.iter().copied().collect();

@@ -45,7 +45,7 @@ pub struct Frame<'a> {
     pub view: View<'a>,
     pub row: &'a [Cell<Id>],
     /// The last pattern that matched nothing in this view. After `?s ?p ?o`, a test of `?p` comes many times over.
-    miss: Option<&'a Cell<Option<Pattern>>>,
+    miss: Option<&'a Cell<Triple>>,
 }
 
 impl<'a> Frame<'a> {
@@ -189,7 +189,11 @@ impl<'a> Evaluator<'a> {
         let given = arguments.len().min(plan.arguments);
         row[..given].copy_from_slice(&arguments[..given]);
         row[plan.arguments..][..plan.constants.len()].copy_from_slice(&plan.constants);
-        work(Frame { view, row: Cell::from_mut(&mut row[..]).as_slice_of_cells(), miss: Some(&Cell::new(None)) })
+        work(Frame {
+            view,
+            row: Cell::from_mut(&mut row[..]).as_slice_of_cells(),
+            miss: Some(&Cell::new(Triple::new(Id::NONE, Id::NONE, Id::NONE))),
+        })
     }
 
     pub fn has_solution(&self, plan: &Plan, view: View, arguments: &[Id]) -> bool {
@@ -218,9 +222,9 @@ impl<'a> Evaluator<'a> {
     pub fn run(&self, op: &Op, frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         self.spend(1)?;
         match op {
-            Op::Triple(places) => self.triple(places, frame, emit),
+            Op::Triple(places) => self.triple(places, &frame, emit),
             Op::Path(ends, path) => self.path(*ends, path, frame, emit),
-            Op::All(ops) => self.all(ops, frame, emit),
+            Op::All(ops) => self.all(ops, &frame, emit),
             Op::Union(branches) => branches.iter().try_for_each(|branch| self.run(branch, frame, emit)),
             Op::Optional(inner) => {
                 let mut matched = false;
@@ -265,12 +269,38 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The hottest loop, so it binds and unbinds by hand.
-    fn triple(&self, places: &[Place; 3], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
-        let (s, p, o) = (frame.get(places[0]), frame.get(places[1]), frame.get(places[2]));
-        let (pattern, mut has_matched) = (Pattern { s, p, o }, false);
-        if frame.miss.is_some_and(|miss| miss.get() == Some(pattern)) {
-            return GO;
+    fn triple(&self, places: &[Place; 3], frame: &Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
+        let value = |place: Place| match place {
+            Place::Term(term) => term,
+            Place::Variable(slot) => frame.row[slot].get(),
+        };
+        let known @ Triple { s, p, o } = Triple::new(value(places[0]), value(places[1]), value(places[2]));
+        let open = match (s, p, o) {
+            (_, Id::NONE, _) | (Id::NONE, _, Id::NONE) => return self.wide_triple(places, frame, emit),
+            _ if frame.miss.is_some_and(|miss| miss.get() == known) => return GO,
+            (Id::NONE, ..) => places[0].slot(),
+            (.., Id::NONE) => places[2].slot(),
+            _ => None,
+        };
+        let (spare, mut has_matched) = (Cell::new(Id::NONE), false);
+        let cell = open.map_or(&spare, |slot| &frame.row[slot]);
+        let flow = frame.view.scan(Pattern { s: s.some(), p: Some(p), o: o.some() }, &mut |triple| {
+            has_matched = true;
+            self.spend(1)?;
+            cell.set(if s == Id::NONE { triple.s } else { triple.o });
+            self.resting_on(|| vec![triple], &mut *emit)
+        });
+        match frame.miss {
+            Some(miss) if !has_matched => miss.set(known),
+            _ => cell.set(Id::NONE),
         }
+        flow
+    }
+
+    /// A pattern that lacks its predicate, or both its ends.
+    #[inline(never)]
+    fn wide_triple(&self, places: &[Place; 3], frame: &Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
+        let (s, p, o) = (frame.get(places[0]), frame.get(places[1]), frame.get(places[2]));
         // A place that is not open writes to a spare cell, which spares the loop its branches.
         let spare = [const { Cell::new(Id::NONE) }; 3];
         let cell = |at: usize, known: Option<Id>| match (places[at], known) {
@@ -278,8 +308,7 @@ impl<'a> Evaluator<'a> {
             _ => &spare[at],
         };
         let cells = [cell(0, s), cell(1, p), cell(2, o)];
-        let flow = frame.view.scan(pattern, &mut |triple| {
-            has_matched = true;
+        let flow = frame.view.scan(Pattern { s, p, o }, &mut |triple| {
             self.spend(1)?;
             cells[0].set(triple.s);
             cells[1].set(triple.p);
@@ -288,22 +317,23 @@ impl<'a> Evaluator<'a> {
             let agrees = cells[0].get() == triple.s && cells[1].get() == triple.p;
             if agrees { self.resting_on(|| vec![triple], &mut *emit) } else { GO }
         });
-        match frame.miss {
-            Some(miss) if !has_matched => miss.set(Some(pattern)),
-            _ => cells.iter().for_each(|cell| cell.set(Id::NONE)),
-        }
+        cells.iter().for_each(|cell| cell.set(Id::NONE));
         flow
     }
 
-    pub(super) fn all(&self, ops: &[Op], frame: Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
+    pub(super) fn all(&self, ops: &[Op], frame: &Frame, emit: &mut dyn FnMut() -> Flow) -> Flow {
         match ops {
             [] => emit(),
+            [Op::Triple(places)] => {
+                self.spend(1)?;
+                self.triple(places, frame, emit)
+            }
             [Op::Triple(places), rest @ ..] => {
                 self.spend(1)?;
                 self.triple(places, frame, &mut || self.all(rest, frame, emit))
             }
-            [last] => self.run(last, frame, emit),
-            [first, rest @ ..] => self.run(first, frame, &mut || self.all(rest, frame, emit)),
+            [last] => self.run(last, *frame, emit),
+            [first, rest @ ..] => self.run(first, *frame, &mut || self.all(rest, frame, emit)),
         }
     }
 

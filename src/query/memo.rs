@@ -108,7 +108,7 @@ impl Evaluator<'_> {
             let key = (asked, tail.mentioned.iter().map(|&slot| frame.row[slot].get()).collect());
             let known = memo.borrow().answers.get(&key).copied();
             let exists = known.unwrap_or_else(|| {
-                let exists = self.all(rest, frame, &mut || STOP).is_break();
+                let exists = self.all(rest, &frame, &mut || STOP).is_break();
                 let answers = &mut memo.borrow_mut().answers;
                 if answers.len() == ANSWERS {
                     answers.clear();
@@ -118,6 +118,6 @@ impl Evaluator<'_> {
             });
             if exists { STOP } else { GO }
         };
-        Some(self.all(head, frame, &mut finish).is_break())
+        Some(self.all(head, &frame, &mut finish).is_break())
     }
 }

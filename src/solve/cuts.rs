@@ -2,10 +2,12 @@
 
 use crate::{
     engine::Model,
-    rdf::{Delta, Triple, View},
+    rdf::{Delta, Overlay, Triple, View},
     support::{Map, hash, limits},
 };
 use std::{cell::RefCell, rc::Rc};
+
+const OVERLAYS: usize = 32;
 
 /// Asserted triples, in the order of their text.
 pub type Cut = Vec<Triple>;
@@ -15,11 +17,27 @@ pub struct Cutter<'a> {
     view: View<'a>,
     cuts: RefCell<Map<Triple, Vec<Cut>>>,
     derivations: RefCell<Map<Triple, Rc<[Vec<Triple>]>>>,
+    overlays: RefCell<Map<Delta<Triple>, Rc<Overlay>>>,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(model: &'a Model, view: View<'a>) -> Self {
-        Self { model, view, cuts: RefCell::default(), derivations: RefCell::default() }
+        Self { model, view, cuts: RefCell::default(), derivations: RefCell::default(), overlays: RefCell::default() }
+    }
+
+    /// The view after more edits, with the rules run. `None` past a limit. What the search has tried is judged next,
+    /// so the last few are kept.
+    pub fn edited(&self, edits: &Delta<Triple>) -> Option<Rc<Overlay>> {
+        let mut known = self.overlays.borrow_mut();
+        if let Some(overlay) = known.get(edits) {
+            return Some(overlay.clone());
+        }
+        if known.len() == OVERLAYS {
+            known.clear();
+        }
+        let overlay = Rc::new(self.model.edited(self.view.terms, &self.view.delta_with(edits)).ok()?);
+        known.insert(edits.clone(), overlay.clone());
+        Some(overlay)
     }
 
     /// A few ways to make `triple` vanish with the rules run, the least drastic first. None if it cannot be done.
@@ -76,7 +94,7 @@ impl<'a> Cutter<'a> {
         }
         let mut delta = Delta { delete: cut, add: Vec::new() };
         for _ in 0..limits::CUTS {
-            let overlay = self.model.edited(self.view.terms, &self.view.delta_with(&delta)).ok()?;
+            let overlay = self.edited(&delta)?;
             let view = self.view.with(&overlay);
             if !view.has(triple) {
                 return Some(delta.delete);

@@ -99,7 +99,7 @@ pub struct Solver<'a> {
     validator: &'a Validator<'a>,
     pub proposer: Proposer<'a>,
     pub shortfall: Shortfall,
-    cutter: Cutter<'a>,
+    pub cutter: Cutter<'a>,
     /// Of shapes that are not recursive. The cuts count at each use, or their sum would depend on the sharding.
     known: RefCell<Map<Task, (Vec<Alternative>, CutCounts)>>,
     /// The recursive shapes that are being solved, and the new nodes that are being built.

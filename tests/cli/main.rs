@@ -26,6 +26,7 @@ mod saved;
 mod score;
 mod search;
 mod shacl12;
+mod shortcuts;
 mod show;
 mod skip;
 mod sparql;

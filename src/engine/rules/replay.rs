@@ -242,7 +242,7 @@ impl<'a> Replay<'a> {
                 self.go_live(number, time, &mut moment.doubted);
                 self.fire(number, time, &reads, &mut made)?;
             }
-            made.sort_unstable_by_key(|made| (made.triple, made.firing));
+            made.sort_by_key(|made| made.triple);
             made.dedup_by_key(|made| made.triple);
             for &Made { triple, firing: number, expected } in &made {
                 if expected.is_none_or(|stamp| stamp > time) {

@@ -96,12 +96,7 @@ impl Runs {
 /// A run from its first pair whose predicate is not below `p`.
 #[inline]
 fn from(run: &[Pair], p: Id) -> &[Pair] {
-    let skip = match run.len() {
-        // Counting takes no branch, which in so short a run outweighs stopping early.
-        ..24 => run.iter().filter(|pair| pair.0 < p).count(),
-        _ => run.partition_point(|pair| pair.0 < p),
-    };
-    &run[skip..]
+    &run[run.partition_point(|pair| pair.0 < p)..]
 }
 
 #[derive(Default)]
@@ -235,7 +230,7 @@ impl Index {
         self.by_subject.triples()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scan(&self, pattern: Pattern, visit: &mut impl FnMut(Triple) -> Flow) -> Flow {
         let mut visit = |s, p, o| visit(Triple { s, p, o });
         match (pattern.s, pattern.p, pattern.o) {

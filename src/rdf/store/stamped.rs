@@ -138,7 +138,7 @@ impl Stamped {
         self.entries.iter().map(|entry| entry.triple)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scan(&self, pattern: Pattern, visit: &mut impl FnMut(Triple, Stamp) -> Flow) -> Flow {
         if self.entries.is_empty() || pattern.p.is_some_and(|p| !self.may_hold(p)) {
             return GO;

@@ -1,14 +1,14 @@
 //! Triples, quads, patterns and deltas over term ids.
 
 use crate::rdf::Id;
-use std::ops::ControlFlow;
+use std::{cmp::Ordering, ops::ControlFlow};
 
 /// What a visitor tells a scan.
 pub type Flow = ControlFlow<()>;
 pub const GO: Flow = ControlFlow::Continue(());
 pub const STOP: Flow = ControlFlow::Break(());
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Triple {
     pub s: Id,
     pub p: Id,
@@ -17,11 +17,31 @@ pub struct Triple {
 
 impl std::hash::Hash for Triple {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u128(u128::from(self.s.0) << 64 | u128::from(self.p.0) << 32 | u128::from(self.o.0));
+        state.write_u128(self.packed());
+    }
+}
+
+impl Ord for Triple {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.packed().cmp(&other.packed())
+    }
+}
+
+impl PartialOrd for Triple {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
 impl Triple {
+    /// As one number, which compares with no branch.
+    #[inline]
+    fn packed(self) -> u128 {
+        u128::from(self.s.0) << 64 | u128::from(self.p.0) << 32 | u128::from(self.o.0)
+    }
+
     pub fn new(s: Id, p: Id, o: Id) -> Self {
         Self { s, p, o }
     }
@@ -99,11 +119,9 @@ impl Pattern {
     /// A short key for finding who read a pattern. A collision costs a needless check and nothing else.
     #[inline]
     pub fn key(self) -> u32 {
-        let mix = |hash: u64, id: Option<Id>| {
-            let hash = (hash ^ u64::from(id.unwrap_or(Id::NONE).0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            hash ^ (hash >> 29)
-        };
-        (mix(mix(mix(0, self.s), self.p), self.o) >> 32) as u32
+        let [s, p, o] = [self.s, self.p, self.o].map(|id| u64::from(id.unwrap_or(Id::NONE).0));
+        let wide = u128::from((s << 32 | o) ^ 0x243f_6a88_85a3_08d3) * u128::from(p << 16 ^ 0x9e37_79b9_7f4a_7c15);
+        (((wide >> 64) as u64 ^ wide as u64) >> 24) as u32
     }
 }
 

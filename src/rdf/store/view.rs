@@ -160,7 +160,7 @@ impl Reads {
         Some(self.horizon.replace(Stamp::MAX)).filter(|&stamp| stamp != Stamp::MAX)
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&self, pattern: Pattern) {
         let mut keys = self.keys.borrow_mut();
         if keys.len() == keys.capacity() {
@@ -233,7 +233,7 @@ impl<'a> View<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&self, pattern: Pattern) {
         if let Some(reads) = self.reads {
             reads.note(pattern);
@@ -272,7 +272,7 @@ impl<'a> View<'a> {
         stamp < self.before
     }
 
-    #[inline]
+    #[inline(always)]
     fn scan_own(&self, pattern: Pattern, visit: &mut impl FnMut(Triple) -> Flow) -> Flow {
         self.store.own.scan(pattern, &mut |t| if self.is_hidden(t) { GO } else { visit(t) })?;
         if let Some(overlay) = self.overlay {
@@ -290,9 +290,37 @@ impl<'a> View<'a> {
     }
 
     /// Visits each matching triple once: those of the data first, then those of the background.
-    pub fn scan(&self, pattern: Pattern, mut visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+    #[inline(always)]
+    pub fn scan(&self, pattern: Pattern, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        // Each common form has a copy of the scan to itself, in which no layer need ask for the form.
+        match pattern {
+            Pattern { s: Some(s), p: Some(p), o: None } => self.scan_objects(s, p, visit),
+            Pattern { s: None, p: Some(p), o: Some(o) } => self.scan_subjects(p, o, visit),
+            Pattern { s: Some(s), p: Some(p), o: Some(o) } => self.scan_triple(s, p, o, visit),
+            _ => self.scan_other(pattern, visit),
+        }
+    }
+
+    fn scan_objects(&self, s: Id, p: Id, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.scan_layers(Pattern::objects(s, p), visit)
+    }
+
+    fn scan_subjects(&self, p: Id, o: Id, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.scan_layers(Pattern::subjects(p, o), visit)
+    }
+
+    fn scan_triple(&self, s: Id, p: Id, o: Id, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.scan_layers(Triple { s, p, o }.into(), visit)
+    }
+
+    fn scan_other(&self, pattern: Pattern, visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+        self.scan_layers(pattern, visit)
+    }
+
+    #[inline(always)]
+    fn scan_layers(&self, pattern: Pattern, mut visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
         if self.seen().is_some() {
-            return self.scan_seeing(Self::scan, pattern, visit);
+            return self.scan_seeing(Self::scan_other, pattern, visit);
         }
         self.note(pattern);
         self.scan_own(pattern, &mut visit)?;

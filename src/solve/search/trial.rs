@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
         }
         let shape = model.program.shapes[self.constraint].shape;
         let is_checked = |view: View, node: Id| model.program.origin(view, node, shape).is_some();
-        let lasts = model.edited(view.terms, &view.delta_with(&delta)).is_ok_and(|overlay| {
+        let lasts = self.context.cutter.edited(&delta).is_some_and(|overlay| {
             let edited = view.with(&overlay);
             self.is_wanted(self.failures(edited, node)) && (is_checked(edited, node) || !is_checked(view, self.node))
         });
