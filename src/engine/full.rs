@@ -4,7 +4,7 @@ use super::{Failure, Program, Validator, classes::Descendants, model::Watch, val
 use crate::{
     query::Evaluator,
     rdf::View,
-    shapes::{Check, ShapeId},
+    shapes::{Bound, Check, ConstraintId, ShapeId},
     support::{
         Set,
         error::{Error, Result},
@@ -45,6 +45,8 @@ impl<'a> Validator<'a> {
             if *targets != shapes[targeted].targets {
                 (targets, foci) = (&shapes[targeted].targets, self.foci(targeted));
             }
+            let mut busy = if foci.is_empty() { Vec::new() } else { shapes[targeted].constraints.clone() };
+            busy.retain(|&constraint| !self.is_idle(constraint));
             for &focus in &foci {
                 pending.push((focus, targeted));
                 while let Some(site @ (node, shape)) = pending.pop() {
@@ -52,7 +54,7 @@ impl<'a> Validator<'a> {
                         continue;
                     }
                     let values = self.values(node, shape);
-                    for &constraint in &shapes[shape].constraints {
+                    for &constraint in if shape == targeted { &busy } else { &shapes[shape].constraints } {
                         let Check::Property(property) = shapes[constraint].check else {
                             self.report(node, constraint, &values, &mut failures);
                             continue;
@@ -76,6 +78,28 @@ impl<'a> Validator<'a> {
             }
         }
         self.conclude(failures)
+    }
+
+    /// Whether no node can fail a constraint, since the graph lacks a predicate. A graph uses few of those that a
+    /// large vocabulary has shapes for.
+    fn is_idle(&self, constraint: ConstraintId) -> bool {
+        let (program, lacks) = (self.program, |predicate| !self.view.may_hold(predicate));
+        let needs_values = |&own: &ConstraintId| {
+            let check = &program.shapes[own].check;
+            check.is_per_value() || matches!(check, Check::Count(Bound::Max(_)) | Check::UniqueLang)
+        };
+        match program.shapes[constraint].check {
+            _ if self.view.is_recording() => false,
+            Check::Property(property) => {
+                program.path(property).and_then(|path| path.step()).is_some_and(|step| lacks(step.predicate))
+                    && program.shapes[property].constraints.iter().all(needs_values)
+            }
+            // What a watched query reads must be recorded.
+            Check::Select(ref validator) => {
+                self.watch.is_none() && program.library.plan(validator.query).required().any(lacks)
+            }
+            _ => false,
+        }
     }
 
     /// Orders the failures and gives each its targeted shape.

@@ -18,7 +18,7 @@ use crate::{
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
 /// Something whose reads are recorded, since no walk can tell what it depends on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
     Check(Id, ConstraintId),
     Target(QueryId),

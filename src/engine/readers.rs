@@ -17,12 +17,15 @@ impl<R> Default for Readers<R> {
     }
 }
 
-impl<R: Copy> Readers<R> {
+impl<R: Copy + PartialEq> Readers<R> {
     /// Files all that was just read under `reader`, and returns the horizon of [`Reads::drain`].
     pub fn file(&mut self, reads: &Reads, reader: R) -> Option<Stamp> {
         reads.drain(|key| {
-            let next = self.heads.insert(key, self.entries.len() as u32).unwrap_or(u32::MAX);
-            self.entries.push((reader, next));
+            let head = self.heads.entry(key).or_insert(u32::MAX);
+            if self.entries.get(*head as usize).is_none_or(|last| last.0 != reader) {
+                let next = std::mem::replace(head, self.entries.len() as u32);
+                self.entries.push((reader, next));
+            }
         })
     }
 

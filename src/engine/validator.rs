@@ -124,6 +124,16 @@ impl<'a> Validator<'a> {
         }
     }
 
+    /// Drops what it has worked out, so that the next question reads all that it depends on.
+    pub(super) fn forget(&mut self) {
+        for verdicts in [self.verdicts.get_mut(), self.sure_verdicts.get_mut()] {
+            verdicts.clear();
+            // Clearing takes time in proportion to the room.
+            verdicts.shrink_to(16);
+        }
+        self.selections.get_mut().clear();
+    }
+
     /// An error if a query passed a limit, in which case no answer given since is to be trusted.
     pub fn finish(&self) -> Result<()> {
         self.evaluator.finish().map_err(|error| match self.culprit.get() {

@@ -185,13 +185,17 @@ impl<'a> Evaluator<'a> {
             self.text_bytes.set(0);
         }
         self.lasts.borrow_mut().clear();
-        let mut row = SmallVec::<[Id; 64]>::from_elem(Id::NONE, plan.names.len());
+        let (mut short, mut long) = ([Id::NONE; 32], Vec::new());
+        let row = short.get_mut(..plan.names.len()).unwrap_or_else(|| {
+            long.resize(plan.names.len(), Id::NONE);
+            &mut long
+        });
         let given = arguments.len().min(plan.arguments);
-        row[..given].copy_from_slice(&arguments[..given]);
-        row[plan.arguments..][..plan.constants.len()].copy_from_slice(&plan.constants);
+        row.iter_mut().zip(&arguments[..given]).for_each(|(cell, &argument)| *cell = argument);
+        row[plan.arguments..].iter_mut().zip(&plan.constants).for_each(|(cell, &constant)| *cell = constant);
         work(Frame {
             view,
-            row: Cell::from_mut(&mut row[..]).as_slice_of_cells(),
+            row: Cell::from_mut(row).as_slice_of_cells(),
             miss: Some(&Cell::new(Triple::new(Id::NONE, Id::NONE, Id::NONE))),
         })
     }
@@ -212,6 +216,9 @@ impl<'a> Evaluator<'a> {
     /// As [`Self::solutions`], from a frame that [`Self::start`] gave.
     pub fn extend(&self, plan: &Plan, frame: Frame, visit: &mut dyn FnMut(Frame) -> Flow) -> Flow {
         self.run(&plan.root, frame, &mut || {
+            if plan.fresh.is_empty() {
+                return visit(frame);
+            }
             let fresh =
                 plan.fresh.iter().filter_map(|(slot, seed)| Some((Place::Variable(*slot), self.value(seed, frame)?)));
             frame.joined(fresh, &mut || visit(frame))

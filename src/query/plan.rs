@@ -152,6 +152,15 @@ impl Plan {
         }
     }
 
+    /// Predicates without which it has no solution.
+    pub fn required(&self) -> impl Iterator<Item = Id> {
+        let ops = match self.body() {
+            Op::All(ops) => ops,
+            op => std::slice::from_ref(op),
+        };
+        ops.iter().filter_map(|op| if let Op::Triple([_, Place::Term(p), _]) = op { Some(*p) } else { None })
+    }
+
     /// Whether a term is in one of the query's patterns, or is the value of one of its parameters.
     pub fn names(&self, term: Id) -> bool {
         let mut found = self.constants.contains(&term);

@@ -52,27 +52,38 @@ impl Validator<'_> {
             Head::Construct(query) => {
                 let (plan, mut flow) = (self.program.library.plan(*query), GO);
                 let mut construct = |frame: Frame| {
-                    let mut triples = plan.template.iter().filter_map(|&places| frame.triple(places));
-                    flow = triples.try_for_each(|triple| made(focus, triple));
+                    flow = plan
+                        .template
+                        .iter()
+                        .try_for_each(|&places| frame.triple(places).map_or(GO, |it| made(focus, it)));
                     flow
                 };
-                let given = via.into_iter().flat_map(|(fan, triple)| fan.places.into_iter().zip(triple.ids()));
                 let _ = self.evaluator.start(plan, self.view, &[focus], |frame| {
-                    frame.joined(given, &mut || self.evaluator.extend(plan, frame, &mut construct))
+                    let mut run = || self.evaluator.extend(plan, frame, &mut construct);
+                    match via {
+                        Some((fan, triple)) => frame.joined(fan.places.into_iter().zip(triple.ids()), &mut run),
+                        None => run(),
+                    }
                 });
                 flow
             }
             Head::Triple(parts) => {
-                let [subjects, predicates, objects] = &[0, 1, 2].map(|part| match via {
+                let nodes = |part: usize| match via {
                     Some((fan, triple)) if fan.part == part => {
                         Nodes::from_iter(self.view.has(triple).then_some(fan.ends(triple).1))
                     }
                     _ => self.nodes(&parts[part], focus),
-                });
-                let triples = subjects.iter().flat_map(|&s| {
-                    predicates.iter().flat_map(move |&p| objects.iter().map(move |&o| Triple { s, p, o }))
-                });
-                triples.filter(|&triple| self.view.terms.is_legal(triple)).try_for_each(|triple| made(focus, triple))
+                };
+                let (subjects, predicates, objects) = (nodes(0), nodes(1), nodes(2));
+                for &s in &subjects {
+                    for &p in &predicates {
+                        let triples = objects.iter().map(|&o| Triple { s, p, o });
+                        for triple in triples.filter(|&triple| self.view.terms.is_legal(triple)) {
+                            made(focus, triple)?;
+                        }
+                    }
+                }
+                GO
             }
         }
     }

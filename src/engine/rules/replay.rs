@@ -237,11 +237,18 @@ impl<'a> Replay<'a> {
         while let Some((time, mut moment)) = self.agenda.pop_first() {
             moment.firings.sort_unstable();
             moment.firings.dedup();
-            let mut made = Vec::new();
+            let (mut made, overlay) = (Vec::new(), std::mem::take(&mut self.overlay));
+            let mut validator = Validator::new(self.program, self.base.with(&overlay).before(time).recording(&reads));
             for number in moment.firings {
                 self.go_live(number, time, &mut moment.doubted);
-                self.fire(number, time, &reads, &mut made)?;
+                self.fire(&validator, number, time, &mut made)?;
+                if let Some(horizon) = self.live.readers.file(&reads, number) {
+                    self.book(number, self.program.schedule.next(self.live.all[number as usize].rule, horizon));
+                }
+                validator.forget();
             }
+            drop(validator);
+            self.overlay = overlay;
             made.sort_by_key(|made| made.triple);
             made.dedup_by_key(|made| made.triple);
             for &Made { triple, firing: number, expected } in &made {
@@ -278,11 +285,9 @@ impl<'a> Replay<'a> {
     }
 
     /// Runs a firing, and appends what it makes that is not there yet.
-    fn fire(&mut self, number: u32, time: Stamp, reads: &Reads, made: &mut Vec<Made>) -> Result<()> {
+    fn fire(&mut self, validator: &Validator, number: u32, time: Stamp, made: &mut Vec<Made>) -> Result<()> {
         let (firing, most) = (self.live.all[number as usize], self.program.schedule.limits.inferred);
-        let view = self.base.with(&self.overlay).before(time);
-        let validator = Validator::new(self.program, view.recording(reads));
-        let is_sure = (number as usize) < self.targeted;
+        let (is_sure, whole) = ((number as usize) < self.targeted, validator.view.before(Stamp::MAX));
         let mut take = |_, triple| {
             if let Some(outputs) = &mut self.outputs {
                 if outputs.len() == outputs.capacity() && outputs.len() > 1 << 20 {
@@ -291,7 +296,7 @@ impl<'a> Replay<'a> {
                 }
                 outputs.push(Output { firing: number, triple, time });
             }
-            let expected = view.before(Stamp::MAX).stamp(triple);
+            let expected = whole.stamp(triple);
             if expected.is_none_or(|stamp| stamp >= time) {
                 made.push(Made { triple, firing: number, expected });
             }
@@ -311,9 +316,6 @@ impl<'a> Replay<'a> {
             return Err(Error::limit(format!(
                 "the rules have derived triples {times} times as often as --max-inferred {most}, and {rule} is still firing"
             )));
-        }
-        if let Some(horizon) = self.live.readers.file(reads, number) {
-            self.book(number, self.program.schedule.next(firing.rule, horizon));
         }
         Ok(())
     }

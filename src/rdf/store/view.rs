@@ -150,13 +150,10 @@ impl Reads {
         self.triples.into_iter().flat_map(RefCell::into_inner).collect()
     }
 
-    /// Gives each [`Pattern::key`] read since the last call, once. Returns the earliest stamp of a
+    /// Gives each [`Pattern::key`] read since the last call, some more than once. Returns the earliest stamp of a
     /// triple that matched but was too late to be seen.
     pub fn drain(&self, each: impl FnMut(u32)) -> Option<Stamp> {
-        let mut keys = self.keys.borrow_mut();
-        keys.sort_unstable();
-        keys.dedup();
-        keys.drain(..).for_each(each);
+        self.keys.borrow_mut().drain(..).for_each(each);
         Some(self.horizon.replace(Stamp::MAX)).filter(|&stamp| stamp != Stamp::MAX)
     }
 
@@ -224,6 +221,15 @@ impl<'a> View<'a> {
 
     pub fn is_recording(&self) -> bool {
         self.reads.is_some()
+    }
+
+    /// False only if no triple has the predicate. This read is not recorded.
+    pub fn may_hold(&self, predicate: Id) -> bool {
+        let Store { own, background, inferred, .. } = self.store;
+        own.has_predicate(predicate)
+            || background.has_predicate(predicate)
+            || inferred.may_hold(predicate)
+            || self.overlay.is_some_and(|overlay| overlay.added.may_hold(predicate))
     }
 
     /// False only if the overlay leaves all triples of the predicate as they are.
