@@ -9,12 +9,14 @@ pub mod xsd;
 pub use iso::{canon, matching};
 pub use store::{
     index::Index,
+    layers::{Overlay, Store},
     literal::{self, Literal},
+    reads::Reads,
     reference::Reference,
     stamped::{Stamp, Stamped},
     term::{Dictionary, Id, Kind, Portable, Terms},
     triple::{Delta, Flow, GO, Pattern, Quad, STOP, Triple},
-    view::{Overlay, Reads, Store, View},
+    view::View,
     vocab,
 };
 pub use syntax::{load, odd, prefixes::Prefixes, read, turtle};

@@ -1,7 +1,9 @@
 //! Interned terms, and the indexes and overlays that hold triples of them.
 
 pub mod index;
+pub mod layers;
 pub mod literal;
+pub mod reads;
 pub mod reference;
 pub mod stamped;
 pub mod term;
