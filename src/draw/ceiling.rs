@@ -40,7 +40,7 @@ impl Ceiling {
     /// As [`Bench::alone`]. What is remembered changes the cost, and never the answer.
     pub(super) fn alone(&self, bench: &mut Bench, injection: &Injection) -> Result<Tried<Trial>> {
         let edits = Delta { delete: injection.delete.clone(), add: injection.add.clone() };
-        if self.known_side_effects(bench, injection, &edits) > Some(self.side_effects) {
+        if self.known_side_effects(bench, injection, &edits).is_some_and(|known| known > self.side_effects) {
             return Ok(Err(Refusal::SideEffects));
         }
         Ok(match bench.alone(injection)? {

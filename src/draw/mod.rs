@@ -16,4 +16,4 @@ pub use cover::constraints;
 pub use options::DrawOptions;
 pub use pool::{Label, Pool};
 pub use probe::{Probed, Prober};
-pub use trial::Candidate;
+pub use trial::{Candidate, Refusal};

@@ -2,7 +2,7 @@
 
 use super::{
     ceiling::Ceiling,
-    trial::{Bench, Refusal},
+    trial::{Bench, Refusal, Tried},
 };
 use crate::{
     record::{Count, Counts, Injection, Key, Reason, counts},
@@ -32,11 +32,11 @@ impl<'w> Prober<'w> {
         Self { bench: Bench::new(world), ceiling, probed: Probed::default() }
     }
 
-    /// The injection with its failures, if one of them is its own.
-    pub fn probe(&mut self, mut injection: Injection) -> Result<Option<Injection>> {
+    /// Gives the injection its failures, if it is not refused.
+    pub fn probe(&mut self, injection: &mut Injection) -> Result<Tried<()>> {
         let verdict = match self.ceiling {
-            Some(ceiling) => ceiling.alone(&mut self.bench, &injection)?,
-            None => self.bench.alone(&injection)?,
+            Some(ceiling) => ceiling.alone(&mut self.bench, injection)?,
+            None => self.bench.alone(injection)?,
         };
         let outcome = verdict.as_ref().map_or_else(|&refusal| refusal.reason(), |_| Reason::Filtered);
         injection.constraints().for_each(|constraint| self.probed.note(constraint, outcome));
@@ -45,11 +45,11 @@ impl<'w> Prober<'w> {
                 injection.failures = Some(self.bench.describe(&trial.failures, [&trial].into_iter()));
                 injection.side_effects = Some(trial.side_effects() as u64);
                 self.probed.kept += 1;
-                Some(injection)
+                Ok(())
             }
             Err(refusal) => {
                 refusal.count(&mut self.probed.dropped);
-                None
+                Err(refusal)
             }
         })
     }

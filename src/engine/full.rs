@@ -37,7 +37,7 @@ impl<'a> Validator<'a> {
         let shapes = &self.program.shapes;
         let (mut failures, mut pending) = (Vec::new(), Vec::<Site>::new());
         let (mut in_cycles, mut failing, mut repeated) = (Set::default(), Set::default(), 0);
-        // Many shapes have the same targets.
+        // Brings shapes with the same targets together, so that they find their foci once.
         let mut roots = roots.to_vec();
         roots.sort_by_key(|&root| shapes[root].targets.first().and_then(|target| target.parameter().1));
         let (mut targets, mut foci) = (&[][..], Vec::new());

@@ -106,7 +106,7 @@ impl Model {
     pub fn validator<'a>(&'a self, terms: &'a Terms) -> Validator<'a> {
         static UNDOUBTED: std::sync::LazyLock<Set<Site>> = std::sync::LazyLock::new(Set::default);
         let mut validator = self.sketch(self.view(terms), &UNDOUBTED);
-        validator.selections = self.selections.clone().into();
+        (validator.selections, validator.trusts_hubs) = (self.selections.clone().into(), true);
         validator
     }
 

@@ -13,7 +13,7 @@ use crate::{
 use std::cmp::Ordering;
 
 impl Validator<'_> {
-    /// Gives `found` each value that breaks the relation, and how many more results it has than one.
+    /// Gives `found` each value that breaks the relation, and how often its result repeats.
     pub(super) fn pair(
         &self,
         pair: Pair,

@@ -21,7 +21,8 @@ pub fn draw<T: crate::draw::Candidate>(
 ) -> Result<End> {
     let steps = |stage: Stage| header.recipe.iter().filter(move |step| stage.wrote(step));
     let limits = steps(Stage::Expand).next().and_then(Limits::of_step);
-    let filters: Option<Vec<Matcher>> = steps(Stage::Filter).map(Matcher::of_step).collect();
+    // `probe` has one of the flags of `filter`.
+    let filters: Option<Vec<Matcher>> = steps(Stage::Filter).chain(steps(Stage::Probe)).map(Matcher::of_step).collect();
     let is_whole = !upstream.partial && !upstream.thinned && !upstream.stage.is_empty();
     let Some((limits, filters)) = limits.zip(filters).filter(|_| pool.is_cover() && is_whole) else {
         return pool.draw(world, upstream, None, run, sink);

@@ -2,7 +2,7 @@
 
 use super::{expand, verify};
 use crate::{
-    draw::{Ceiling, DrawOptions, Label, Pool, Probed, Prober},
+    draw::{Ceiling, DrawOptions, Label, Pool, Probed, Prober, Refusal},
     expand::{Expander, Found, Limits, Tally},
     record::{Case, Clue, End, Header, Injection, Stage},
     select::{
@@ -186,8 +186,13 @@ impl Selection<'_> {
         mut sink: impl FnMut(S),
     ) -> Result<Tally> {
         let select = |(state, prober): &mut (S, Prober), found: &Found| {
-            let injection = if self.probes { prober.probe(found.record())? } else { Some(found.record()) };
-            let Some(injection) = injection else { return Ok(()) };
+            let mut injection = found.record();
+            match if self.probes { prober.probe(&mut injection)? } else { Ok(()) } {
+                Ok(()) => {}
+                // The filter drops it too, and learns which of its values occur.
+                Err(Refusal::SideEffects) => injection.side_effects = Some(u64::MAX),
+                Err(_) => return Ok(()),
+            }
             let facts = Facts::from(&injection);
             if !self.matcher.keeps(&facts)? {
                 return Ok(());

@@ -23,7 +23,9 @@ pub fn probe(
     let mut reader = Reader::new(input);
     let opened = open::world(&mut reader, graphs, run)?;
     let (mut total, mut step) = (Probed::default(), Stage::Probe.step());
-    max_side_effects.into_iter().for_each(|most| step["max_side_effects"] = most.into());
+    if let Some(most) = max_side_effects {
+        step["max_side_effects"] = most.into();
+    }
     let ceiling = max_side_effects.map(Ceiling::new);
     let work = |batch: Batch| {
         let (mut lines, mut prober) = (Vec::new(), Prober::new(&opened.world, ceiling.as_ref()));
@@ -32,7 +34,8 @@ pub fn probe(
             if line.kind != Type::Injection {
                 return Err(line.unexpected("probe", "injections"));
             }
-            if let Some(injection) = prober.probe(line.parse()?).at(line.place)? {
+            let mut injection = line.parse()?;
+            if prober.probe(&mut injection).at(line.place)?.is_ok() {
                 record::write(&mut lines, &injection)?;
             }
         }

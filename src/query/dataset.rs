@@ -28,7 +28,7 @@ impl Graphs {
         triples.dedup();
         let mut graphs: BTreeMap<Id, Store> = BTreeMap::new();
         for quad in quads.iter().filter(|quad| is_named(named.as_deref(), quad.graph)) {
-            // Hashed, not indexed: an index is as large as the dictionary, and there may be many graphs.
+            // Hashed, not indexed: the quads are in the order of their triples, so each graph grows bit by bit.
             graphs.entry(quad.graph).or_default().inferred.insert(quad.triple, 0);
         }
         Self {

@@ -109,9 +109,9 @@ impl Shape {
     /// Its targets, less those that name other nodes, of which there may be thousands.
     pub fn targets_at(&self, node: Id) -> impl Iterator<Item = Target> + Clone + use<'_> {
         let from = |rank| &self.targets[self.targets.partition_point(|target| target.rank() < rank)..];
-        let before = self.targets.iter().take_while(|target| target.rank().0 == 0);
-        let own = from(Target::Node(node).rank()).first().filter(|&&target| target == Target::Node(node));
-        before.chain(own).chain(from(Target::Subjects.rank())).copied()
+        let before = self.targets.iter().take_while(|target| target.rank() == Rank::BeforeNodes);
+        let own = from(Rank::Node(node)).first().filter(|&&target| target == Target::Node(node));
+        before.chain(own).chain(from(Rank::AfterNodes)).copied()
     }
 }
 
@@ -128,13 +128,20 @@ pub enum Target {
     Subjects,
 }
 
+/// An order of targets that keeps the named nodes together, and sorted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    BeforeNodes,
+    Node(Id),
+    AfterNodes,
+}
+
 impl Target {
-    /// Keeps the named nodes together, and sorted.
-    pub(super) fn rank(self) -> (u8, Option<Id>) {
+    pub(super) fn rank(self) -> Rank {
         match self {
-            Self::Class(_) | Self::Query(_) => (0, None),
-            Self::Node(node) => (1, Some(node)),
-            _ => (2, None),
+            Self::Class(_) | Self::Query(_) => Rank::BeforeNodes,
+            Self::Node(node) => Rank::Node(node),
+            _ => Rank::AfterNodes,
         }
     }
 

@@ -47,6 +47,18 @@ impl Alternative {
         }
     }
 
+    pub(super) fn each_term(&mut self, visit: &mut dyn FnMut(&mut Id)) {
+        let Self { operations, cause, also, lost, trail, renamed, result, depth: _, is_sure: _ } = self;
+        let mut triples: Vec<&mut Triple> = lost.iter_mut().collect();
+        for Operation { node, edits, .. } in operations {
+            visit(node);
+            triples.extend(edits.delete.iter_mut().chain(&mut edits.add));
+        }
+        triples.into_iter().flat_map(|Triple { s, p, o }| [s, p, o]).for_each(&mut *visit);
+        let nodes = also.iter_mut().map(|blame| &mut blame.0).chain(trail.iter_mut().map(|site| &mut site.0));
+        nodes.chain([&mut cause.0]).chain(renamed).chain(result.iter_mut().flat_map(|it| &mut it.1)).for_each(visit);
+    }
+
     pub fn causes(&self) -> impl Iterator<Item = Blame> {
         [(self.cause.0, self.cause.1, self.depth)].into_iter().chain(self.also.iter().copied())
     }

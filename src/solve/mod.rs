@@ -7,6 +7,7 @@ mod alternative;
 mod choice;
 mod constraints;
 mod cuts;
+mod hubs;
 mod implied;
 mod limits;
 mod links;
@@ -52,6 +53,7 @@ pub struct Setting<'m> {
     pub habits: Habits<'m>,
     pools: propose::Pools<'m>,
     memo: search::Memo,
+    hubs: hubs::Hubs,
 }
 
 impl<'m> Setting<'m> {
@@ -65,6 +67,7 @@ impl<'m> Setting<'m> {
             habits: Habits::new(&model.store.own),
             pools: propose::Pools::new(model, keeps_labels),
             memo: search::Memo::default(),
+            hubs: hubs::Hubs::default(),
         }
     }
 

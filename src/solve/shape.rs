@@ -27,7 +27,7 @@ impl Solver<'_> {
         }
         let task = (node, shape, polarity, depth);
         if !self.known.borrow().contains_key(&task) {
-            let result = self.shortfall.apart(|| self.turn_shape(node, shape, polarity, depth));
+            let result = self.once(task, || self.turn_shape(node, shape, polarity, depth));
             self.known.borrow_mut().insert(task, result);
         }
         let (alternatives, cuts) = self.known.borrow()[&task].clone();

@@ -74,6 +74,12 @@ impl Shortfall {
         (work(), self.cuts.replace(before))
     }
 
+    /// Runs `work`, and returns the reasons that it finds in place of noting them.
+    pub(super) fn reasons_of<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<(ConstraintId, Reason)>) {
+        let before = self.reasons.take();
+        (work(), self.reasons.replace(before).into_iter().collect())
+    }
+
     pub(super) fn add(&self, cuts: &CutCounts) {
         self.cuts.borrow_mut().iter_mut().zip(cuts).for_each(|(total, &more)| *total = MOST_CUTS.min(*total + more));
     }

@@ -57,6 +57,7 @@ impl Suite {
                 return Err(Error::input(format!("two cases have the id {}", row.path)).at(path.display()));
             }
         }
+        // It borrows the summary.
         drop(seen);
         let has_named_graphs = folder.join(file::reference(true)).exists();
         Ok(Self { folder: folder.to_owned(), root, summary, has_named_graphs })

@@ -74,7 +74,8 @@ impl World {
         self.model.change(terms, &self.reference.effect(delta))
     }
 
-    /// A graph with its rules run, and its failures beyond the baseline, all from scratch. Its quads are in order.
+    /// A graph with its rules run, and its failures beyond the baseline, all from scratch. Joined, `pieces` are
+    /// its sorted quads.
     pub fn judge(&self, terms: &Terms, pieces: &[&[Quad]]) -> Result<Judged> {
         let mut last = None;
         let triples = pieces.iter().copied().flatten().map(|quad| quad.triple);

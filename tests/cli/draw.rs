@@ -359,3 +359,19 @@ fn probe_bounds_side_effects_around_a_hub_as_filter_does() {
         assert_eq!(bounded.one("end")["counts"]["side_effects"], dropped);
     }
 }
+
+#[test]
+fn a_bound_on_side_effects_holds_for_a_cover_and_hides_no_filter_value() {
+    let shapes = "ex:S sh:targetClass ex:T; sh:property [ sh:path ex:name; sh:minCount 1 ] .
+        ex:R sh:targetClass ex:T; sh:property [ sh:path ex:name; sh:hasValue 'A' ], [ sh:path ex:size; sh:minCount 1 ] .";
+    let scratch = Scratch::world("ex:a a ex:T; ex:name 'A'; ex:size 1 .", shapes);
+    // With no name, the node lacks its value too. So only two of the three constraints can fail alone.
+    let cover =
+        scratch.sh(format!("misshape expand {WORLD} | misshape probe --max-side-effects 0 | misshape draw --cover"));
+    let failures: Vec<_> =
+        cover.ok().all("case").iter().map(|case| case["failures"].as_array().unwrap().len()).collect();
+    assert_eq!(failures, [1, 1]);
+    let made =
+        scratch.sh(format!("misshape generate {WORLD} --max-side-effects 0 --shape ex:S --shape ex:R -k 1 --out s"));
+    assert!(!made.ok().stderr.contains("matches nothing"), "{}", made.stderr);
+}

@@ -1,6 +1,6 @@
-//! What validation remembers or passes over changes no result. The expected results are worked out from SHACL.
+//! What is remembered or passed over changes no result. The expected results are worked out from SHACL.
 
-use crate::common::Scratch;
+use crate::common::{Scratch, WORLD};
 
 #[test]
 fn a_rule_that_has_climbed_the_classes_sees_a_new_superclass() {
@@ -44,4 +44,22 @@ fn a_value_has_a_result_for_each_that_it_is_not_below() {
     let shapes = "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:x ; sh:lessThan ex:y ] .";
     // 3 is not below two of them, and 9 is below none.
     assert_eq!(Scratch::world("ex:a ex:x 1, 3, 9 ; ex:y 2, 3, 4 .", shapes).results(""), ["a LessThan"; 5]);
+}
+
+#[test]
+fn every_focus_around_a_hub_gets_the_same_edits_of_it() {
+    let spokes: String =
+        (0..600).map(|n| format!("ex:v{n} a ex:T ; ex:in ex:hub . ex:hub ex:has ex:v{n} . ")).collect();
+    let shapes = "ex:S sh:targetClass ex:T ; sh:property [ sh:path ex:in ; sh:node ex:H ] .
+        ex:H sh:property [ sh:path ex:has ; sh:nodeKind sh:IRI ] .";
+    let scratch = Scratch::world(&spokes, shapes);
+    let all = scratch.sh(format!("misshape expand -j 2 {WORLD}")).ok().all("injection");
+    // A shard of a few foci is one piece of work, with nothing to take over from another.
+    for share in [1, 2, 3] {
+        let alone = scratch.sh(format!("misshape expand {WORLD} --shard {share}/200")).ok().all("injection");
+        let among = all.iter().filter(|injection| alone.iter().any(|own| own["focus"] == injection["focus"]));
+        assert!(among.eq(&alone));
+    }
+    let is_at_hub = |injection: &&serde_json::Value| injection["cause"]["node"] == "<http://example.org/hub>";
+    assert!(all.iter().filter(is_at_hub).count() >= 600);
 }

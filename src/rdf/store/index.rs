@@ -72,7 +72,7 @@ impl Runs {
         Self { keys: Vec::new(), first, starts, pairs }
     }
 
-    /// If the keys are subjects.
+    /// The triples, of runs whose keys are subjects.
     fn triples(&self) -> impl Iterator<Item = Triple> + Clone + use<'_> {
         self.starts.windows(2).enumerate().flat_map(|(at, run)| {
             let s = self.keys.get(at).copied().unwrap_or(self.first + at as u32);
@@ -108,7 +108,7 @@ pub struct Index {
     /// Subjects and objects, by position in `predicates`. Most validations never ask for it.
     by_predicate: OnceLock<Runs>,
     predicates: Vec<Id>,
-    /// A bit for each of `predicates`. The data and the background share few, so half of all lookups end here.
+    /// A bit for each of `predicates`. The data and the background share few, so many lookups end here.
     marks: Vec<u64>,
     ancestors: OnceLock<Map<Id, Box<[Id]>>>,
 }
@@ -128,7 +128,7 @@ impl Index {
         predicates.sort_unstable();
         let mut by_object = by_subject.regrouped(|(_, o)| o.0, |triple| (triple.p, triple.s));
         for run in by_object.starts.windows(2).filter(|run| run[1] - run[0] > 1) {
-            by_object.pairs[run[0] as usize..run[1] as usize].sort_unstable_by_key(|&pair| key(pair));
+            by_object.pairs[run[0] as usize..run[1] as usize].sort_unstable_by_key(|&pair| packed(pair));
         }
         Self { by_subject, by_object, predicates, marks, ..Self::default() }
     }
@@ -222,7 +222,7 @@ impl Index {
 
     #[inline]
     pub fn contains(&self, Triple { s, p, o }: Triple) -> bool {
-        self.has_predicate(p) && self.properties(s).binary_search_by_key(&key((p, o)), |&pair| key(pair)).is_ok()
+        self.has_predicate(p) && self.properties(s).binary_search_by_key(&packed((p, o)), |&pair| packed(pair)).is_ok()
     }
 
     /// Every triple, sorted.
@@ -252,7 +252,8 @@ impl Index {
     }
 }
 
-fn key((a, b): Pair) -> u64 {
+/// A pair as one number, which compares with no branch.
+fn packed((a, b): Pair) -> u64 {
     u64::from(a.0) << 32 | u64::from(b.0)
 }
 

@@ -212,7 +212,7 @@ impl<T: Ord + Copy> Delta<T> {
 
     /// [`Self::applied_to`] in pieces, with no copy made.
     pub(crate) fn pieces<'a>(&'a self, items: &'a [T]) -> Vec<&'a [T]> {
-        // Of an item that goes and comes, the coming is last.
+        // An item that is both deleted and added stays.
         let mut edits: Vec<_> =
             self.delete.iter().map(|old| (old, false)).chain(self.add.iter().map(|new| (new, true))).collect();
         edits.sort_unstable();

@@ -183,6 +183,7 @@ impl<'a> View<'a> {
         let line = store.background.ancestors(vocab, class)?;
         let is_untouched = |&class: &Id| store.own.objects(class, p).next().is_none();
         (!store.own.has_predicate(p) || line.iter().all(is_untouched)).then(|| {
+            // With no record, nothing is noted either way.
             if self.reads.is_none_or(|reads| reads.is_coarse) {
                 self.note(Pattern::predicate(p));
                 return line.iter().copied().try_for_each(visit);

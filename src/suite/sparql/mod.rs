@@ -22,6 +22,7 @@ use crate::{
     world::World,
 };
 use blanks::Blanks;
+use std::borrow::Cow;
 
 /// Groups of blank nodes that one operation finds.
 const GROUPS: usize = 100;
@@ -52,14 +53,15 @@ fn undo(terms: &Terms, reference: &[Quad], delta: Delta<Quad>) -> Result<Result<
         let broken = delta.applied_to(&near);
         let blanks = Blanks::new(terms, &broken);
         let (parts, mut operations) = (parts(&blanks, delta.clone().inverse()), Vec::new());
+        let mut graph = Cow::Borrowed(&broken[..]);
         for (done, part) in parts.iter().enumerate() {
-            let patterns = match done {
-                0 => proof::patterns(&blanks, part)?,
-                _ => proof::patterns(&Blanks::new(terms, &Delta::union(&parts[..done]).applied_to(&broken)), part)?,
-            };
-            let Some(patterns) = patterns else { return Ok(None) };
+            let later = (done > 0).then(|| Blanks::new(terms, &graph));
+            let Some(patterns) = proof::patterns(later.as_ref().unwrap_or(&blanks), part)? else { return Ok(None) };
+            drop(later);
             operations.push(text::update(terms, part, &patterns));
+            graph = part.applied_to(&graph).into();
         }
+        drop(graph);
         drop(blanks);
         let update = operations.join(";\n");
         Ok(restores(terms, &update, broken, &near)?.then_some(update))
