@@ -15,7 +15,10 @@ COMMANDS = {
     "validate": (":", f"misshape validate {GRAPHS}"),
     "expand": (":", f"misshape expand {GRAPHS}"),
     "probe": (f"misshape expand {GRAPHS} > universe", "misshape probe universe"),
-    "probe --max-side-effects": (f"misshape expand {GRAPHS} > universe", "misshape probe --max-side-effects 9 universe"),
+    "probe --max-side-effects": (
+        f"misshape expand {GRAPHS} > universe",
+        "misshape probe --max-side-effects 9 universe",
+    ),
     "draw": (f"misshape expand {GRAPHS} > universe", "misshape draw -k {k} universe"),
     "verify": (f"misshape expand {GRAPHS} | misshape draw -k {{k}} > cases", "misshape verify cases"),
     "populate": (":", f"misshape populate {GRAPHS}"),

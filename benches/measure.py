@@ -47,9 +47,7 @@ class Bench:
     def peer(self, world: str) -> Peer:
         return Peer(**json.loads(self.script("peer", world)))
 
-    def beside_peer(
-        self, world: str, line: str, graphs: int, statuses: tuple[int, ...] = (0,)
-    ) -> tuple[Cost, Peer]:
+    def beside_peer(self, world: str, line: str, graphs: int, statuses: tuple[int, ...] = (0,)) -> tuple[Cost, Peer]:
         """Of runs that take turns with the peer's, the pair with the median ratio of CPU."""
         pairs = [(self.run(line, statuses), self.peer(world)) for _ in range(self.repeats)]
         return sorted(pairs, key=lambda pair: pair[0].cpu / pair[1].cpu(graphs))[self.repeats // 2]
