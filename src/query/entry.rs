@@ -31,13 +31,9 @@ impl Plan {
 
     /// The first pattern that can match several triples, if the query begins with one.
     pub fn leading_pattern(&self) -> Option<[Place; 3]> {
-        let ops = match &self.root {
-            Op::All(ops) => ops,
-            root => std::slice::from_ref(root),
-        };
         let pre_bound = self.pre_bound();
         let is_open = |op: &&Op| !matches!(op, Op::Triple(_) | Op::Path(..)) || !op.binds().is_subset(&pre_bound);
-        match ops.iter().find(is_open)? {
+        match self.root.joined().iter().find(is_open)? {
             Op::Triple(places) => Some(*places),
             _ => None,
         }

@@ -154,11 +154,10 @@ impl Plan {
 
     /// Predicates without which it has no solution.
     pub fn required(&self) -> impl Iterator<Item = Id> {
-        let ops = match self.body() {
-            Op::All(ops) => ops,
-            op => std::slice::from_ref(op),
-        };
-        ops.iter().filter_map(|op| if let Op::Triple([_, Place::Term(p), _]) = op { Some(*p) } else { None })
+        self.body()
+            .joined()
+            .iter()
+            .filter_map(|op| if let Op::Triple([_, Place::Term(p), _]) = op { Some(*p) } else { None })
     }
 
     /// Whether a term is in one of the query's patterns, or is the value of one of its parameters.
@@ -180,6 +179,14 @@ impl Plan {
 }
 
 impl Op {
+    /// The operators that it joins, or else itself.
+    pub fn joined(&self) -> &[Self] {
+        match self {
+            Self::All(ops) => ops,
+            op => std::slice::from_ref(op),
+        }
+    }
+
     /// The operators directly inside this one, and its expressions.
     pub fn parts(&self) -> (&[Self], Vec<&Expr>) {
         use std::slice::from_ref;

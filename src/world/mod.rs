@@ -77,8 +77,6 @@ impl World {
     /// A graph with its rules run, and its failures beyond the baseline, all from scratch. Joined, `pieces` are
     /// its sorted quads.
     pub fn judge(&self, terms: &Terms, pieces: &[&[Quad]]) -> Result<Judged> {
-        let mut last = None;
-        let triples = pieces.iter().copied().flatten().map(|quad| quad.triple);
-        self.model.validate(terms, triples.filter(|&triple| last.replace(triple) != Some(triple)))
+        self.model.validate(terms, Reference::triples(pieces.iter().copied().flatten()))
     }
 }

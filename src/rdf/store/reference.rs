@@ -26,9 +26,9 @@ impl Reference {
     }
 
     /// The union of the graphs in `quads`, which are sorted.
-    pub fn triples(quads: &[Quad]) -> impl Iterator<Item = Triple> + Clone + use<'_> {
-        let is_first = |&at: &usize| at == 0 || quads[at - 1].triple != quads[at].triple;
-        (0..quads.len()).filter(is_first).map(|at| quads[at].triple)
+    pub fn triples<'q>(quads: impl IntoIterator<Item = &'q Quad>) -> impl Iterator<Item = Triple> {
+        let mut last = None;
+        quads.into_iter().map(|quad| quad.triple).filter(move |&triple| last.replace(triple) != Some(triple))
     }
 
     /// The quads of one triple.

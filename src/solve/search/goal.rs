@@ -142,7 +142,7 @@ fn passing(expr: &Expr, wanted: bool) -> Vec<Goal> {
 /// Cut every solution, or turn one of the filters round.
 fn failing(op: &Op) -> Vec<Goal> {
     let mut goals = passing(&Expr::exists(op.clone()), false);
-    let parts = if let Op::All(ops) = op { ops } else { std::slice::from_ref(op) };
+    let parts = op.joined();
     for (at, part) in parts.iter().enumerate() {
         if let Op::Filter(expr) = part {
             let mut turned = parts.to_vec();
