@@ -46,7 +46,7 @@ impl Validator<'_> {
                 check @ (Check::Node(_) | Check::And(_) | Check::Or(_) | Check::Xone(_) | Check::Members(_)),
                 Some(value),
             ) => check.shapes().iter().map(|&shape| (value, shape)).collect(),
-            (Check::Qualified { shapes, bound: Bound::Min(_) }, _) => {
+            (Check::Qualified { shapes, bound: Bound::Min(_), .. }, _) => {
                 self.values(failure.focus, constraint.shape).iter().map(|&value| (value, shapes[0])).collect()
             }
             _ => Vec::new(),

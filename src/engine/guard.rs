@@ -107,7 +107,7 @@ pub fn is_negated(shapes: &Shapes, constraint: ConstraintId) -> bool {
         for &user in shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
             match &shapes[user].check {
                 Check::Node(_) | Check::Property(_) | Check::And(_) | Check::Or(_) | Check::Members(_) => {}
-                Check::Qualified { shapes, bound: Bound::Min(_) } if shapes[0] == shape => {}
+                Check::Qualified { shapes, bound: Bound::Min(_), .. } if shapes[0] == shape => {}
                 _ => return true,
             }
             pending.push(shapes[user].shape);

@@ -1,4 +1,4 @@
-//! The property pairs: `sh:equals`, `sh:disjoint`, `sh:lessThan` and `sh:lessThanOrEquals`.
+//! The property pairs: `sh:equals`, `sh:disjoint`, `sh:subsetOf`, `sh:lessThan` and `sh:lessThanOrEquals`.
 
 use super::Validator;
 use crate::{
@@ -32,6 +32,7 @@ impl Validator<'_> {
                 those_that(false, values, others)?;
                 those_that(false, others, values)
             }
+            Pair::Subset => those_that(false, values, others),
             Pair::Disjoint => those_that(true, values, others),
             Pair::Ordered(comparison) => {
                 let terms = self.view.terms;

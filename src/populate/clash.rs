@@ -143,9 +143,10 @@ impl Burden {
             let is_fewer = |&&own: &&ConstraintId| match (&shapes[own].check, &shapes[minimum].check) {
                 (Check::Count(Bound::Max(most)), _) => *most < least,
                 (Check::In(members), _) => (members.len() as u64) < least,
-                (Check::Qualified { shapes: own, bound: Bound::Max(most) }, Check::Qualified { shapes: other, .. }) => {
-                    own == other && *most < least
-                }
+                (
+                    Check::Qualified { shapes: own, bound: Bound::Max(most), .. },
+                    Check::Qualified { shapes: other, .. },
+                ) => own == other && *most < least,
                 _ => false,
             };
             let predicate = path.and_then(|path| path.predicate());

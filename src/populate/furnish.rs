@@ -151,7 +151,7 @@ impl<'a> Draft<'a> {
         if duty.way.len() > 1 {
             return self.lead_on(at, &duty);
         }
-        let equal = demand.pairs.iter().filter(|pair| pair.0 == Pair::Equals && duty.is_whole);
+        let equal = demand.pairs.iter().filter(|pair| matches!(pair.0, Pair::Equals | Pair::Subset) && duty.is_whole);
         let equal: Vec<Step> = equal.map(|pair| Step::forward(pair.1)).collect();
         let copies: Vec<Id> = equal.iter().flat_map(|&other| self.ends(at, other)).collect();
         for &value in demand.named.iter().chain(&copies) {
@@ -238,7 +238,7 @@ impl<'a> Draft<'a> {
 
     /// How many values a qualified count lacks, if it is to have at least `wished`.
     fn missing(&self, at: usize, constraint: ConstraintId, values: &[Id], wished: u64) -> u64 {
-        let Check::Qualified { shapes, bound } = &self.guide.shapes[constraint].check else { return 0 };
+        let Check::Qualified { shapes, bound, .. } = &self.guide.shapes[constraint].check else { return 0 };
         let wanted = if let Bound::Min(least) = *bound { least.max(wished) } else { wished };
         let validator = self.validator();
         let counts = |&&value: &&Id| {

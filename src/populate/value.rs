@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
         for duty in self.nodes[at].needs.duties.iter().filter(|duty| duty.way.len() == 1) {
             let demand = self.guide.demand(duty.shape);
             gap.has_unique_languages |= demand.has_unique_languages && duty.way[0] == step;
-            for &(pair, other) in demand.pairs.iter().filter(|pair| pair.0 != Pair::Equals) {
+            for &(pair, other) in demand.pairs.iter().filter(|pair| !matches!(pair.0, Pair::Equals | Pair::Subset)) {
                 for (own, facing, is_left) in
                     [(duty.way[0], Step::forward(other), true), (Step::forward(other), duty.way[0], false)]
                 {

@@ -1,7 +1,7 @@
 //! SHACL-SPARQL: SPARQL constraints and custom constraint components.
 
 use super::{
-    Check, Component, ShapeId, Validator,
+    Check, Component, Path, ShapeId, Validator,
     faults::Loss,
     graph::{Graph, Parsed, ill, unsupported},
     parse::Parser,
@@ -109,6 +109,26 @@ impl Parser<'_> {
         };
         self.add(shape, Check::Select(validator));
         Ok(())
+    }
+
+    /// `sh:subsetOf` with a path that is no predicate. As a query, it is checked and broken like any other.
+    pub(super) fn subset_of_path(&mut self, shape: ShapeId, path: Id) -> Parsed<Check> {
+        let other = Path::parse(self.graph, path)?.operand(self.graph.terms);
+        let text = match self.shapes[shape].path {
+            Some(_) => {
+                format!("SELECT $this ?value {{ $this $PATH ?value FILTER NOT EXISTS {{ $this {other} ?value }} }}")
+            }
+            None => format!("SELECT $this {{ FILTER NOT EXISTS {{ $this {other} $this }} }}"),
+        };
+        let usage =
+            Use { role: Role::Validator, shape: Some(shape), arguments: vec!["this".into()], constants: Vec::new() };
+        Ok(Check::Select(Validator {
+            query: self.parse_query(path, "select", &text, usage)?,
+            component: Component::Shacl("SubsetOf"),
+            node: None,
+            messages: Vec::new(),
+            severity: None,
+        }))
     }
 
     pub(super) fn custom_constraints(&mut self, shape: ShapeId) {

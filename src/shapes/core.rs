@@ -78,6 +78,8 @@ impl Parser<'_> {
             "uniqueLang" if graph.flag(node, name)? => Check::UniqueLang,
             "equals" => Check::Pair(Pair::Equals, graph.iri(name, value)?),
             "disjoint" => Check::Pair(Pair::Disjoint, graph.iri(name, value)?),
+            "subsetOf" if graph.terms.is_blank(value) => self.subset_of_path(shape, value)?,
+            "subsetOf" => Check::Pair(Pair::Subset, graph.iri(name, value)?),
             "lessThan" => Check::Pair(Pair::Ordered(Comparison::Less), graph.iri(name, value)?),
             "lessThanOrEquals" => Check::Pair(Pair::Ordered(Comparison::LessOrEqual), graph.iri(name, value)?),
             "not" => Check::Not(self.shape_at(name, value)?),
@@ -86,6 +88,9 @@ impl Parser<'_> {
             "xone" => Check::Xone(self.shapes_at(name, list()?)?),
             "node" => Check::Node(self.shape_at(name, value)?),
             "property" => Check::Property(self.property(value)?),
+            "someValue" => {
+                Check::Qualified { shapes: self.shapes_at(name, [value])?, bound: Bound::Min(1), is_some_value: true }
+            }
             "qualifiedMinCount" => return self.qualified(shape, Bound::Min(graph.count(name, value)?)),
             "qualifiedMaxCount" => return self.qualified(shape, Bound::Max(graph.count(name, value)?)),
             "qualifiedValueShape" if !graph.has(node, "qualifiedMinCount") && !graph.has(node, "qualifiedMaxCount") => {
@@ -166,7 +171,7 @@ impl Parser<'_> {
             );
         }
         let shapes = self.shapes_at("qualifiedValueShape", [own].into_iter().chain(siblings))?;
-        self.add(shape, Check::Qualified { shapes, bound });
+        self.add(shape, Check::Qualified { shapes, bound, is_some_value: false });
         Ok(())
     }
 }

@@ -88,7 +88,7 @@ impl Hasher<'_> {
             | Check::HasValue(term) => self.term(*term),
             Check::NodeKind(kind) => hash::text(kind.name),
             Check::Count(bound) | Check::Length(bound) | Check::ListLength(bound) => bound.number(),
-            Check::Qualified { shapes, bound } => hash::pair(self.content[shapes[0].index()], bound.number()),
+            Check::Qualified { shapes, bound, .. } => hash::pair(self.content[shapes[0].index()], bound.number()),
             Check::Pattern(regex) => hash::pair(hash::text(&regex.pattern), hash::text(&regex.flags)),
             Check::LanguageIn(ranges) => hash::unordered(ranges.iter().map(|range| hash::text(range))),
             Check::In(members) | Check::AnyClass(members) | Check::AnyDatatype(members) => {

@@ -196,6 +196,8 @@ pub enum Check {
     Qualified {
         shapes: Vec<ShapeId>,
         bound: Bound,
+        /// It was written as `sh:someValue`, which is a minimum of one under another name.
+        is_some_value: bool,
     },
     /// The predicates allowed, sorted.
     Closed(Vec<Id>),
@@ -305,6 +307,7 @@ impl Check {
             Self::UniqueLang => "UniqueLang",
             Self::Pair(Pair::Equals, _) => "Equals",
             Self::Pair(Pair::Disjoint, _) => "Disjoint",
+            Self::Pair(Pair::Subset, _) => "SubsetOf",
             Self::Pair(Pair::Ordered(Comparison::Less), _) => "LessThan",
             Self::Pair(Pair::Ordered(_), _) => "LessThanOrEquals",
             Self::Not(_) => "Not",
@@ -313,6 +316,7 @@ impl Check {
             Self::Xone(_) => "Xone",
             Self::Node(_) => "Node",
             Self::Property(_) => "Property",
+            Self::Qualified { is_some_value: true, .. } => "SomeValue",
             Self::Qualified { bound: Bound::Min(_), .. } => "QualifiedMinCount",
             Self::Qualified { bound: Bound::Max(_), .. } => "QualifiedMaxCount",
             Self::Closed(_) | Self::ClosedByTypes { .. } => "Closed",
@@ -379,6 +383,8 @@ impl Comparison {
 pub enum Pair {
     Equals,
     Disjoint,
+    /// Each value is also one of the other property.
+    Subset,
     Ordered(Comparison),
 }
 

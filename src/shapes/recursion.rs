@@ -17,7 +17,7 @@ pub fn successors(shapes: &Shapes, shape: ShapeId) -> Vec<ShapeId> {
 /// The shapes whose passing can make a check fail.
 fn negated(check: &Check) -> Vec<ShapeId> {
     match check {
-        Check::Qualified { shapes, bound: Bound::Min(_) } => shapes[1..].to_vec(),
+        Check::Qualified { shapes, bound: Bound::Min(_), .. } => shapes[1..].to_vec(),
         Check::Not(_) | Check::Xone(_) | Check::Qualified { .. } | Check::Expression { .. } => held(check),
         _ => Vec::new(),
     }

@@ -48,7 +48,7 @@ impl Parser<'_> {
         self.parse_query(node, form, &text, usage).map_err(|fault| fault.within(&format!("its sh:{form} query")))
     }
 
-    fn parse_query(&mut self, node: Id, form: &str, text: &str, mut usage: Use) -> Parsed<QueryId> {
+    pub(super) fn parse_query(&mut self, node: Id, form: &str, text: &str, mut usage: Use) -> Parsed<QueryId> {
         let terms = self.graph.terms;
         let tokens = tokens::split(text);
         tokens::check_size(text, &tokens).map_err(Fault::IllFormed)?;

@@ -157,7 +157,7 @@ impl Doubts<'_> {
                 values.at_worst()
             }
             Check::Pair(pair, other) => match values.max(Effect::adds_if(missing.has(terms, *other))) {
-                either if *pair == Pair::Equals => either.at_worst(),
+                either if matches!(pair, Pair::Equals | Pair::Subset) => either.at_worst(),
                 either => either,
             },
             Check::Class(_) | Check::AnyClass(_) => self.on_types().at_worst(),

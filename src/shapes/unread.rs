@@ -19,13 +19,14 @@ const KNOWN: &str = "agentInstruction alternativePath and annotationProperty ann
     minLength minListLength name namespace node nodeKind nodeValidator nodes not object oneOrMorePath optional or order \
     parameter path pattern predicate prefix prefixes property propertyValidator qualifiedMaxCount qualifiedMinCount \
     qualifiedValueShape qualifiedValueShapesDisjoint result resultAnnotation resultMessage resultPath resultSeverity \
-    returnType rule select severity shapesGraph shapesGraphWellFormed singleLine sourceConstraint \
+    returnType rule select severity shapesGraph shapesGraphWellFormed singleLine someValue subsetOf sourceConstraint \
     sourceConstraintComponent sourceShape sparql subject suggestedShapesGraph target targetClass targetNode \
     targetObjectsOf targetSubjectsOf targetWhere union uniqueLang uniqueMembers unit update validator value xone \
     zeroOrMorePath zeroOrOnePath";
 
 /// Parameters of SHACL 1.2.
-const SHACL_PARAMETERS: &str = "nodeByExpression reificationRequired reifierShape rootClass someMemberShape someValue subsetOf uniqueValuesFor values";
+const SHACL_PARAMETERS: &str =
+    "nodeByExpression reificationRequired reifierShape rootClass someMemberShape uniqueValuesFor values";
 
 const DASH_PARAMETERS: &str = "closedByTypes coExistsWith hasValueIn hasValueWithClass indexed nonRecursive reifiableBy \
     rootClass singleLine stem subSetOf symmetric uniqueValueForClass uriStart";

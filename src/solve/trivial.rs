@@ -64,7 +64,7 @@ fn is_plainly_trivial(shapes: &Shapes, id: ConstraintId, rdf_type: Id) -> bool {
                 })
         }
         Check::Class(class) => path.is_none() && all_targets(&|target| target == Target::Class(*class)),
-        Check::Pair(Pair::Equals, other) => is_step(*other, false),
+        Check::Pair(Pair::Equals | Pair::Subset, other) => is_step(*other, false),
         Check::NodeKind(allowed) if allowed.kinds == [Kind::Blank, Kind::Iri] && values_are_subjects() => true,
         Check::NodeKind(allowed) if allowed.kinds.len() == 3 => true,
         Check::AnyDatatype(_) | Check::SingleLine => judges_fixed_terms(),

@@ -85,7 +85,11 @@ impl Worlds<'_> {
         let on_the_set = match dice.below(14) {
             0 | 1 => format!("sh:minCount {} ;", 1 + dice.below(2)),
             2 | 3 => format!("sh:maxCount {} ;", dice.below(3)),
-            4 => format!("sh:{} {} ;", dice.word("equals disjoint lessThan lessThanOrEquals"), dice.word(PREDICATES)),
+            4 => format!(
+                "sh:{} {} ;",
+                dice.word("equals disjoint subsetOf lessThan lessThanOrEquals"),
+                dice.word(PREDICATES)
+            ),
             5 => "sh:uniqueLang true ;".into(),
             6 => qualified("Min", recurses),
             7 => qualified("Max", false),

@@ -129,6 +129,7 @@ impl World {
             Check::UniqueLang => "at most one value in each language".to_owned(),
             Check::Pair(Pair::Equals, other) => format!("the same values as {}", text(other)),
             Check::Pair(Pair::Disjoint, other) => format!("no value that {} has too", text(other)),
+            Check::Pair(Pair::Subset, other) => format!("only values that {} has too", text(other)),
             Check::Pair(Pair::Ordered(comparison), other) => {
                 format!("a value that is {} each value of {}", compared(comparison), text(other))
             }
@@ -137,13 +138,16 @@ impl World {
             Check::And(_) => "a value that conforms to all of the listed shapes".to_owned(),
             Check::Or(_) => "a value that conforms to one of the listed shapes".to_owned(),
             Check::Xone(_) => "a value that conforms to exactly one of the listed shapes".to_owned(),
-            Check::Qualified { shapes, bound } => {
+            Check::Qualified { shapes, bound, .. } => {
                 format!("{} conforming to {}", bounded(bound, "value"), shape(&shapes[0]))
             }
             Check::Closed(_) => "only the predicates that the closed shape lists".to_owned(),
             Check::HasValue(value) => format!("the value {}", text(value)),
             Check::In(members) if members.len() <= 8 => format!("one of {}", listed(members)),
             Check::In(members) => format!("one of the {} listed values", members.len()),
+            Check::Select(validator) if validator.component == Component::Shacl("SubsetOf") => {
+                "only values that the path of sh:subsetOf leads to".to_owned()
+            }
             Check::Select(_) => "no solution to the constraint's query".to_owned(),
             Check::Ask(_) => "a value that the component's query accepts".to_owned(),
             Check::Expression { .. } => "the expression to give true".to_owned(),

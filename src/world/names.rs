@@ -166,6 +166,7 @@ impl World {
             | Check::Pair(_, value)
             | Check::HasValue(value) => term(value),
             Check::NodeKind(kind) => format!("sh:{}", kind.name),
+            Check::Qualified { shapes, is_some_value: true, .. } => shape(&shapes[0]),
             Check::Count(bound) | Check::Length(bound) | Check::ListLength(bound) | Check::Qualified { bound, .. } => {
                 bound.number().to_string()
             }

@@ -50,6 +50,16 @@ fn each_value_gets_the_verdict_of_the_draft() {
     }
 }
 
+#[test]
+fn a_subset_fails_for_each_value_and_some_value_for_the_focus() {
+    let data = "ex:good ex:p 1 ; ex:q 1, 2 ; ex:r [ ex:s 1 ] . ex:bad ex:p 2, 3, 4 ; ex:q 2 ; ex:r [ ex:s 3, 4 ] .";
+    let results = |constraint| Scratch::world(data, &on_p(constraint)).results("");
+    assert_eq!(results("sh:subsetOf ex:q"), ["bad SubsetOf", "bad SubsetOf"]);
+    assert_eq!(results("sh:subsetOf ( ex:r ex:s )"), ["bad SubsetOf"]);
+    assert_eq!(results("sh:someValue [ sh:maxInclusive 1 ]"), ["bad SomeValue"]);
+    assert_eq!(results("sh:someValue [ sh:maxInclusive 2 ], [ sh:minInclusive 4 ]"), ["good SomeValue"]);
+}
+
 const TYPES: &str = "ex:Vessel a rdfs:Class, sh:NodeShape ; sh:closed sh:ByTypes ; sh:ignoredProperties ( ex:note ) ;
         sh:property [ sh:path ex:volume ] .
     ex:Cup a sh:ShapeClass ; rdfs:subClassOf ex:Vessel ; sh:property [ sh:path ex:handle ] .
@@ -101,6 +111,10 @@ fn each_constraint_is_broken_alone() {
             "sh:maxListLength 2 ; sh:uniqueMembers true ; sh:memberShape [ sh:maxLength 20 ]".into(),
             "MaxListLength MemberShape UniqueMembers",
         ),
+        ("ex:a ex:p 1 ; ex:q 1, 2 .", "sh:subsetOf ex:q".into(), "SubsetOf"),
+        ("ex:a ex:p ex:b . ex:b ex:q ex:a .", "sh:subsetOf [ sh:inversePath ex:q ]".into(), "SubsetOf"),
+        ("ex:a ex:p 1, 'b' .", "sh:someValue [ sh:datatype xsd:string ]".into(), "SomeValue"),
+        ("ex:a ex:p ex:b . ex:b ex:q 1 .", "sh:not [ sh:path ex:q ; sh:subsetOf ex:r ]".into(), "Not"),
         ("ex:a ex:p ( 1 ) .", "sh:not [ sh:minListLength 3 ; sh:uniqueMembers true ]".to_owned(), "Not"),
     ] {
         let scratch = Scratch::world(data, &on_p(&constraints));
@@ -116,7 +130,6 @@ fn each_constraint_is_broken_alone() {
 #[test]
 fn any_other_term_is_named_recorded_and_unknown() {
     for (term, constraint) in [
-        ("sh:someValue", "sh:someValue [ sh:datatype xsd:string ]"),
         ("sh:rootClass", "sh:not [ sh:rootClass ex:C ]"),
         ("sh:values", "sh:values 2 ; sh:minCount 2"),
         ("sh:mincount", "sh:mincount 2"),

@@ -199,7 +199,7 @@ fn walk(validator: &Validator, visit: &mut dyn FnMut(Site, Site, &[Id])) {
                         queue.extend(taken.map(|position| (root, (value, branches[position]))));
                     }
                 }
-                Check::Qualified { shapes: held, bound: Bound::Min(least) } => {
+                Check::Qualified { shapes: held, bound: Bound::Min(least), .. } => {
                     let counted = counted(validator, node, constraint, &values);
                     if counted.len() as u64 == *least {
                         queue.extend(counted.into_iter().map(|value| (root, (value, held[0]))));

@@ -42,7 +42,7 @@ impl Route {
             }
             // A qualified count also holds its siblings' shapes, which are not its own.
             let is_own = |user: ConstraintId| match &shapes[user].check {
-                Check::Qualified { shapes, bound } => shapes[0] == shape && *bound != Bound::Min(0),
+                Check::Qualified { shapes, bound, .. } => shapes[0] == shape && *bound != Bound::Min(0),
                 _ => true,
             };
             let mut users = shapes[shape].users.clone();

@@ -1,4 +1,4 @@
-//! The property pairs: `sh:equals`, `sh:disjoint`, `sh:lessThan` and `sh:lessThanOrEquals`.
+//! The property pairs: `sh:equals`, `sh:disjoint`, `sh:subsetOf`, `sh:lessThan` and `sh:lessThanOrEquals`.
 
 use crate::{
     edit::Polarity::{Satisfy, Violate},
@@ -60,6 +60,7 @@ impl Solver<'_> {
         let both_ways = [(sides[0], sides[1]), (sides[1], sides[0])];
         unsure(match aim.polarity {
             Satisfy => self.mend_pair(aim, pair, sides),
+            Violate if pair == Pair::Subset => self.break_subset(aim, sides),
             Violate if values.is_empty() && others.is_empty() && pair != Pair::Equals => {
                 self.start_pair(aim, pair, sides)
             }
@@ -114,6 +115,25 @@ impl Solver<'_> {
         alternatives
     }
 
+    /// Gives the shape's path a value that the other property lacks, or takes a shared one from the other property.
+    fn break_subset(&self, aim: Aim, [own, other]: [Side; 2]) -> Vec<Alternative> {
+        let outsiders = |opening: &Opening| {
+            let mut offers = self.proposer.others(opening.spot, aim.constraint);
+            offers.retain(|offer| !other.values.contains(&offer.0));
+            offers
+        };
+        let mut alternatives = self.rewrite_side(aim, own, &outsiders);
+        for value in self.some_values(own.values, aim.node, aim.constraint) {
+            alternatives.extend(self.remove(
+                aim,
+                other,
+                &[value],
+                "remove a value from the property that must have it",
+            ));
+        }
+        alternatives
+    }
+
     /// With no value on either side, gives one side a plausible value and the other one that clashes with it.
     fn start_pair(&self, aim: Aim, pair: Pair, [own, other]: [Side; 2]) -> Vec<Alternative> {
         let (Some(first), Some(second)) = (self.places(aim, own).pop(), self.places(aim, other).pop()) else {
@@ -140,6 +160,7 @@ impl Solver<'_> {
             let facing = sides[1 - at].values;
             let is_faulty = |&own: &Id| match pair {
                 Pair::Equals => !facing.contains(&own),
+                Pair::Subset => at == 0 && !facing.contains(&own),
                 Pair::Disjoint => facing.contains(&own),
                 Pair::Ordered(order) => facing.iter().any(|&other| {
                     if at == 0 { !self.is_ordered(order, own, other) } else { !self.is_ordered(order, other, own) }
@@ -148,7 +169,7 @@ impl Solver<'_> {
             sides[at].values.iter().copied().filter(is_faulty).collect()
         };
         let removals = |at: usize| self.remove(aim, sides[at], &faulty(at), "remove what breaks the relation");
-        let Pair::Equals = pair else {
+        let (Pair::Equals | Pair::Subset) = pair else {
             let mut alternatives: Vec<_> = (0..2).flat_map(removals).collect();
             if let (Pair::Ordered(order), [low], [high]) = (pair, sides[0].values, sides[1].values) {
                 let below = |_: &Opening| {
