@@ -3,6 +3,7 @@
 mod causes;
 mod classes;
 mod dirty;
+mod edited;
 mod expression;
 mod failure;
 mod full;
@@ -21,6 +22,7 @@ mod triggers;
 mod unknown;
 mod validator;
 
+pub use edited::Edited;
 pub use failure::{Failure, Identity};
 pub use guard::{Guard, is_negated};
 pub use model::{Change, Judged, Model};

@@ -1,7 +1,7 @@
 //! A graph with its rules run and its failures found, ready to say what fails after a delta.
 
 use super::{
-    Failure, Program, Validator,
+    Edited, Failure, Program, Validator,
     classes::{Classes, Descendants},
     dirty::Dirty,
     failure::Identity,
@@ -11,7 +11,7 @@ use super::{
     validator::Site,
 };
 use crate::{
-    rdf::{Delta, Id, Overlay, Reads, Store, Terms, Triple, View},
+    rdf::{Delta, Id, Reads, Store, Terms, Triple, View},
     shapes::{ConstraintId, QueryId, Target},
     support::{Map, Set, error::Result},
 };
@@ -52,7 +52,7 @@ struct Traces {
 }
 
 pub struct Model {
-    pub program: Program,
+    pub program: Arc<Program>,
     /// With the inferred triples.
     pub store: Store,
     pub baseline: Vec<Failure>,
@@ -65,14 +65,19 @@ pub struct Model {
     descendants: Descendants,
 }
 
+impl Program {
+    /// Runs the rules on a store and validates it, with no incremental state.
+    pub fn judge(&self, terms: &Terms, mut store: Store) -> Result<Judged> {
+        store.inferred = rules::infer(self, terms, &store, false)?.0;
+        let descendants = Descendants::default();
+        let failures = Validator::of_whole(self, View::new(terms, &store), &descendants, None).all_failures()?;
+        Ok(Judged { store, failures })
+    }
+}
+
 impl Model {
     /// Only a model that `is_incremental` can check a delta.
-    pub fn new(program: Program, mut store: Store, terms: &Terms, is_incremental: bool) -> Result<Self> {
-        if let Some(closed) = program.rdfs_closure(terms, &store.background)? {
-            let mut asserted: Vec<Triple> = store.own.triples().chain(store.shared.triples()).collect();
-            asserted.sort_unstable();
-            store = Store::new(Arc::new(closed), asserted.into_iter());
-        }
+    pub fn new(program: Arc<Program>, mut store: Store, terms: &Terms, is_incremental: bool) -> Result<Self> {
         let history;
         (store.inferred, history) = rules::infer(&program, terms, &store, is_incremental)?;
         let (watch, descendants) = (Watch::default(), Descendants::default());
@@ -125,7 +130,7 @@ impl Model {
 
     /// The failures beyond the baseline of a whole graph, found with nothing of this model but its shapes and background.
     pub fn validate(&self, terms: &Terms, triples: impl Iterator<Item = Triple>) -> Result<Judged> {
-        let mut judged = self.judge(terms, Store::new(self.store.background.clone(), triples))?;
+        let mut judged = self.program.judge(terms, Store::new(self.store.background.clone(), triples))?;
         judged.failures.retain(|failure| !self.is_in_baseline(failure));
         Ok(judged)
     }
@@ -134,40 +139,19 @@ impl Model {
         self.known.contains(&failure.identity())
     }
 
-    /// As [`Self::validate`], with those failures too that the baseline has.
-    #[cfg(test)]
-    pub fn all_failures(&self, terms: &Terms, triples: impl Iterator<Item = Triple>) -> Result<Vec<Failure>> {
-        Ok(self.judge(terms, Store::new(self.store.background.clone(), triples))?.failures)
-    }
-
-    /// Runs the rules on any store and validates it, with nothing of this model but its shapes.
-    pub fn judge(&self, terms: &Terms, mut store: Store) -> Result<Judged> {
-        store.inferred = rules::infer(&self.program, terms, &store, false)?.0;
-        let descendants = Descendants::default();
-        let failures =
-            Validator::of_whole(&self.program, View::new(terms, &store), &descendants, None).all_failures()?;
-        Ok(Judged { store, failures })
-    }
-
-    /// The overlay that turns the store into the edited graph with its rules run.
-    pub fn edited(&self, terms: &Terms, delta: &Delta<Triple>) -> Result<Overlay> {
-        rules::replay(self, terms, delta)
-    }
-
     /// The failures beyond the baseline after a delta, in time proportional to what it touches.
     pub fn check(&self, terms: &Terms, delta: &Delta<Triple>) -> Result<Vec<Failure>> {
-        Ok(self.check_against(terms, delta, &[])?.introduced)
+        self.edited(terms, delta)?.introduced()
     }
 
     /// As [`Self::check`], with what the delta resolves. That costs a look at each failure of the baseline.
     pub fn change(&self, terms: &Terms, delta: &Delta<Triple>) -> Result<Change> {
-        self.check_against(terms, delta, &self.baseline)
+        self.edited(terms, delta)?.change()
     }
 
     /// `watched` is the part of the baseline in which to look for resolved failures.
-    fn check_against(&self, terms: &Terms, delta: &Delta<Triple>, watched: &[Failure]) -> Result<Change> {
-        let overlay = self.edited(terms, delta)?;
-        let view = self.view(terms).with(&overlay);
+    pub(super) fn compare(&self, edited: &Edited, watched: &[Failure]) -> Result<Change> {
+        let (delta, overlay, view) = (&edited.edits, &edited.overlay, edited.view());
         let lost = overlay.hidden.iter().copied().filter(|&triple| overlay.added.stamp(triple).is_none());
         let shared = delta.add.iter().copied().filter(|&triple| self.store.background.contains(triple));
         let gained = overlay.added.triples().filter(|&triple| self.store.stamp(triple).is_none()).chain(shared);

@@ -61,7 +61,7 @@ impl Program {
 
     /// The background with what RDFS infers from it alone, if RDFS is asked for. Were that left to the rules, which
     /// add to the data, it would make focus nodes of the background's.
-    pub(super) fn rdfs_closure(&self, terms: &Terms, background: &Index) -> Result<Option<Index>> {
+    pub fn rdfs_closure(&self, terms: &Terms, background: &Index) -> Result<Option<Index>> {
         let Some(rdfs) = self.shapes.rdfs else { return Ok(None) };
         let mut triples: Vec<Triple> = background.triples().collect();
         let alone = Store::new(Arc::default(), triples.iter().copied());

@@ -2,7 +2,6 @@
 
 use crate::{
     draw,
-    engine::{Guard, Validator},
     record::{Case, Gap, Key, Uncovered},
     shapes::ConstraintId,
     support::{
@@ -67,16 +66,14 @@ impl Coverage {
     pub fn of_cases(world: &World, cases: &[Case], uncovered: &[Uncovered], run: Run) -> Result<Self> {
         let work = |case: &Case| {
             let terms = &world.terms();
-            let edits = world.reference.effect(&world.delta(terms, &case.delta.delete, &case.delta.add).at(&case.id)?);
-            let (failures, overlay) = (world.model.check(terms, &edits)?, world.model.edited(terms, &edits)?);
-            let (program, view) = (&world.model.program, world.model.view(terms).with(&overlay));
-            let validator = Validator::new(program, view);
+            let edited = world.edited(terms, &world.delta(terms, &case.delta.delete, &case.delta.add).at(&case.id)?)?;
+            let (failures, validator) = (edited.introduced()?, edited.validator());
             let causes = failures.iter().flat_map(|failure| validator.causes(failure)).map(|cause| cause.1.constraint);
             let mut own: BTreeMap<_, _> = causes
                 .chain(case.covers.and_then(|key| world.constraint(key)))
                 .map(|id| (id, Bearing::Masked))
                 .collect();
-            let guarded = Guard { program, view, failures: &failures, baseline: world.baseline() }.guarded()?;
+            let guarded = edited.guard(&failures).guarded()?;
             own.extend(guarded.into_iter().map(|constraint| (constraint, Bearing::Verdict)));
             Ok(own)
         };

@@ -44,15 +44,14 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// With the world's background. `triples` are sorted, with no repeats.
     pub fn new(world: &'a World, terms: &'a Terms<'a>, triples: &[Triple]) -> Result<Self> {
-        let store = Store::new(world.model.store.background.clone(), triples.iter().copied());
-        Ok(Self { world, terms, judged: world.model.judge(terms, store)? })
+        Ok(Self { world, terms, judged: world.validate(terms, triples.iter().copied())? })
     }
 
     /// As [`Self::new`], and then with no background, if there is one.
     pub fn both(world: &'a World, terms: &'a Terms<'a>, triples: &[Triple]) -> impl Iterator<Item = Result<Self>> {
         let background = &world.model.store.background;
         [background.clone()].into_iter().chain((!background.is_empty()).then(Default::default)).map(move |background| {
-            let judged = world.model.judge(terms, Store::new(background, triples.iter().copied()))?;
+            let judged = world.program.judge(terms, Store::new(background, triples.iter().copied()))?;
             Ok(Self { world, terms, judged })
         })
     }

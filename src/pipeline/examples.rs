@@ -18,7 +18,7 @@ pub fn of_shapes(inputs: Inputs, seed: u64, to: Destination, run: Run) -> Result
     let draw = DrawOptions { cover: true, seed, ..DrawOptions::default() };
     draw.check()?;
     let mut world = populate::world(inputs, seed, false, run)?;
-    ["ex", "example"].into_iter().for_each(|prefix| world.prefixes.declare(prefix, populate::NAMESPACE));
+    ["ex", "example"].into_iter().for_each(|prefix| world.schema_mut().prefixes.declare(prefix, populate::NAMESPACE));
     let cases = match Drawn::new(&world, &GenerateOptions { draw, ..GenerateOptions::default() }, run) {
         // Shapes that nothing breaks may still have valid examples, or old ones to report.
         Err(error) if error.kind() == ErrorKind::Check || world.reference.quads().is_empty() => Vec::new(),

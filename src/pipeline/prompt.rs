@@ -91,7 +91,7 @@ fn line(world: &World, case: &Case, options: &PromptOptions, is_blind: bool) -> 
     if !is_blind && case.repair.add.iter().any(|edit| options.hidden.has(edit)) {
         return Ok(None);
     }
-    let Some(Prompt { input, graph, shapes, report, cut }) = &Task::new(world, case)?.prompt(options)? else {
+    let Some(Prompt { input, graph, shapes, report, cut }) = &Task::for_prompt(world, case)?.prompt(options)? else {
         return Ok(None);
     };
     // The patterns that find blank nodes may spell out a hidden triple.

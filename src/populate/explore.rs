@@ -270,7 +270,7 @@ fn finish<'a>(mut draft: Draft<'a>, (shape, target): Root, wishes: &'a [Wish]) -
         return Ok(Err(Obstacle::Failure(failure.constraint)));
     }
     let is_focus = draft.validator().is_focus(focus, shape) || {
-        let overlay = guide.model.edited(guide.terms, &draft.delta())?;
+        let overlay = guide.model.edited(guide.terms, &draft.delta())?.overlay;
         Validator::new(&guide.model.program, guide.view().with(&overlay)).is_focus(focus, shape)
     };
     if !is_focus {

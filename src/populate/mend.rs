@@ -122,7 +122,7 @@ impl Draft<'_> {
     /// What the solver would do to give a node a verdict, within the draft's own triples. The least lossy first.
     fn edits(&self, node: Id, constraint: ConstraintId, polarity: Polarity) -> Result<Vec<Delta<Triple>>> {
         let (model, terms) = (self.guide.model, self.guide.terms);
-        let overlay = model.edited(terms, &self.delta())?;
+        let overlay = model.edited(terms, &self.delta())?.overlay;
         let validator = Validator::new(&model.program, model.view(terms).with(&overlay));
         let values = validator.values(node, self.guide.shapes[constraint].shape);
         let alternatives = Solver::new(self.setting, &validator).solve(node, constraint, polarity, &values);

@@ -67,7 +67,8 @@ impl<'a> Draft<'a> {
     /// Supplies one of the [`absences`] of a query, for each of these nodes that has a solution.
     pub(super) fn supply(&mut self, nodes: &[Id], plan: &Plan, absence: &Op) -> Result<()> {
         let (model, terms) = (self.guide.model, self.guide.terms);
-        let (overlay, evaluator) = (model.edited(terms, &self.delta())?, Evaluator::new(&model.program.library));
+        let (overlay, evaluator) =
+            (model.edited(terms, &self.delta())?.overlay, Evaluator::new(&model.program.library));
         for &node in nodes {
             let mut bound = Map::default();
             let _ = evaluator.start(plan, model.view(terms).with(&overlay), &[node], |frame| {

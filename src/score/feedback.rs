@@ -2,7 +2,7 @@
 //! graph that conforms gets the same words whether or not it is the reference.
 
 use crate::{
-    engine::{Failure, Validator},
+    engine::Failure,
     rdf::{Delta, Quad, Terms},
     record::Case,
     support::{
@@ -39,8 +39,8 @@ pub fn of_graph(
             (difference, failures) = (own_difference, own_failures);
         }
     }
-    let overlay = world.model.edited(terms, &world.reference.effect(&difference))?;
-    let validator = Validator::new(&world.model.program, world.model.view(terms).with(&overlay));
+    let edited = world.edited(terms, &difference)?;
+    let validator = edited.validator();
     let before: Set<_> = case.failures.iter().map(|failure| failure.identity()).collect();
     let (remaining, new): (Vec<_>, Vec<_>) =
         failures.iter().partition(|failure| before.contains(&world.describe(terms, failure).identity()));

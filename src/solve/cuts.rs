@@ -35,7 +35,7 @@ impl<'a> Cutter<'a> {
         if known.len() == OVERLAYS {
             known.clear();
         }
-        let overlay = Rc::new(self.model.edited(self.view.terms, &self.view.delta_with(edits)).ok()?);
+        let overlay = Rc::new(self.model.edited(self.view.terms, &self.view.delta_with(edits)).ok()?.overlay);
         known.insert(edits.clone(), overlay.clone());
         Some(overlay)
     }

@@ -3,7 +3,7 @@
 use super::{Link, Task};
 use crate::{
     edit::Polarity::Satisfy,
-    engine::{Failure, Identity, Validator},
+    engine::{Failure, Identity},
     query::Step,
     rdf::{Delta, Id, Pattern, Terms, Triple, vocab::RDF},
     record::Edit,
@@ -40,8 +40,8 @@ impl Task {
             (Delta::default(), self.report.clone(), Set::<Identity>::default());
         for _ in 0..ROUNDS * self.report.len() {
             let Some(failure) = failures.iter().find(|failure| !given_up.contains(&failure.identity())) else { break };
-            let overlay = world.model.edited(terms, &done)?;
-            let validator = Validator::new(&world.model.program, world.model.view(terms).with(&overlay));
+            let edited = world.model.edited(terms, &done)?;
+            let validator = edited.validator();
             let mender = Mender {
                 guesser: Guesser { validator: &validator, habits: &setting.habits },
                 solver: Solver::new(&setting, &validator),

@@ -17,8 +17,8 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-/// The broken graph, the shapes and the report. They are loaded anew, so that not even the dictionary of terms tells
-/// of the reference. Whatever is given only a task cannot see the answer.
+/// The broken graph, the shapes and the report. It is built on the bare schema, so that not even the dictionary of
+/// terms tells of the reference. Whatever is given only a task cannot see the answer.
 pub struct Task {
     world: World,
     /// The case's failures. Any other failure of the world is of the baseline.
@@ -27,11 +27,19 @@ pub struct Task {
 
 impl Task {
     pub fn new(reference: &World, case: &Case) -> Result<Self> {
+        Self::build(reference, case, true)
+    }
+
+    /// Cheaper than [`Task::new`], but it cannot try edits, so it cannot mend.
+    pub fn for_prompt(reference: &World, case: &Case) -> Result<Self> {
+        Self::build(reference, case, false)
+    }
+
+    fn build(reference: &World, case: &Case, is_incremental: bool) -> Result<Self> {
         let terms = reference.terms();
         let broken =
             reference.delta(&terms, &case.delta.delete, &case.delta.add)?.applied_to(reference.reference.quads());
-        let lines = broken.into_iter().map(|quad| terms.line(quad) + "\n").collect();
-        let world = reference.with_labelled(lines)?;
+        let world = World::new(&reference.bare_schema()?, &terms, &broken, is_incremental)?;
         let (terms, listed) =
             (world.terms(), case.failures.iter().map(|failure| failure.identity()).collect::<Set<_>>());
         let is_listed = |failure: &&Failure| listed.contains(&world.describe(&terms, failure).identity());

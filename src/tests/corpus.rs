@@ -79,8 +79,8 @@ fn excerpts_of_failures_in_every_world() {
             let failures = world.model.check(&terms, &delta).unwrap();
             let mut fresh = failures.into_iter();
             if let Some(failure) = fresh.find(|failure| explained.insert(failure.constraint) || attempt > wanted * 5) {
-                let overlay = world.model.edited(&terms, &delta).unwrap();
-                let excerpt = explain::check_failures(&world, world.model.view(&terms).with(&overlay), &[failure]);
+                let edited = world.model.edited(&terms, &delta).unwrap();
+                let excerpt = explain::check_failures(&world, edited.view(), &[failure]);
                 sizes.push([excerpt.data.len(), excerpt.background.len(), excerpt.shapes.len()]);
             }
             if sizes.len() == wanted {

@@ -34,7 +34,7 @@ fn alone(world: &World, terms: &Terms, excerpt: &Excerpt) -> Model {
     let program = Program::new(parsed, graph, terms, None, RuleLimits { rounds: 100, inferred: 1 << 20 });
     let background: BTreeSet<Triple> = excerpt.background.iter().chain(&excerpt.shapes).copied().collect();
     let store = Store::new(Index::new(background.iter().copied()).into(), excerpt.data.iter().copied());
-    Model::new(program, store, terms, true).unwrap()
+    Model::new(program.into(), store, terms, true).unwrap()
 }
 
 /// A failure in terms that two parses of the shapes share.
@@ -67,7 +67,7 @@ pub fn check_failures(world: &World, view: View, failures: &[Failure]) -> Excerp
     let excerpt = explainer.excerpt().unwrap();
     assert_is_part(world, view, &excerpt);
     let model = alone(world, terms, &excerpt);
-    let with_all_shapes = world.model.all_failures(terms, excerpt.data.iter().copied()).unwrap();
+    let with_all_shapes = world.validate(terms, excerpt.data.iter().copied()).unwrap().failures;
     for failure in failures {
         let wanted = result(world.shapes(), failure);
         let is_found = model.baseline.iter().any(|found| result(&model.program.shapes, found) == wanted)
@@ -93,8 +93,8 @@ struct Counts {
 }
 
 fn check_all(world: &World, terms: &Terms, delta: &Delta<Quad>, counts: &Counts) {
-    let overlay = world.model.edited(terms, &world.reference.effect(delta)).unwrap();
-    let (view, broken) = (world.model.view(terms).with(&overlay), delta.applied_to(world.reference.quads()));
+    let edited = world.edited(terms, delta).unwrap();
+    let (view, broken) = (edited.view(), delta.applied_to(world.reference.quads()));
     let count = |excerpt: &Excerpt| {
         counts.with_inferred.fetch_add(usize::from(!excerpt.inferred.is_empty()), Relaxed);
         counts.kept.fetch_add(excerpt.data.len(), Relaxed);
@@ -103,7 +103,7 @@ fn check_all(world: &World, terms: &Terms, delta: &Delta<Quad>, counts: &Counts)
     // The delta picks what is explained, so that each asks something else.
     let turn = delta.iter().fold(0, |turn, &quad| turn ^ terms.quad_hash(quad)) as usize >> 8;
 
-    let failures = world.model.all_failures(terms, Reference::triples(&broken)).unwrap();
+    let failures = world.validate(terms, Reference::triples(&broken)).unwrap().failures;
     if !failures.is_empty() {
         let some = &failures[turn % failures.len()..];
         count(&check_failures(world, view, &some[..some.len().min(1 + turn / 64 % 2)]));

@@ -103,17 +103,16 @@ impl Deltas {
 pub fn check(world: &World, terms: &Terms, delta: &Delta<Quad>, is_naive: bool) -> usize {
     let (broken, lines) = (delta.applied_to(world.reference.quads()), world.lines(terms, delta));
     if is_naive {
-        let overlay = world.model.edited(terms, &world.reference.effect(delta)).unwrap();
-        let (ours, naive) = (data(world.model.view(terms).with(&overlay)), naive_closure(world, terms, &broken));
+        let edited = world.edited(terms, delta).unwrap();
+        let (ours, naive) = (data(edited.view()), naive_closure(world, terms, &broken));
         let show = |triple: &Triple| (ours.contains(triple), terms.line(triple.in_graph(Id::NONE)));
         assert_eq!(ours.symmetric_difference(&naive).map(show).collect::<Vec<_>>(), [], "after {lines:#?}");
     }
     let describe = |failures: Vec<Failure>| -> Vec<String> {
         failures.iter().map(|failure| serde_json::to_string(&world.describe(terms, failure)).unwrap()).collect()
     };
-    let (change, all) =
-        (world.change(terms, delta).unwrap(), world.model.all_failures(terms, Reference::triples(&broken)));
-    let all = all.unwrap();
+    let change = world.change(terms, delta).unwrap();
+    let all = world.validate(terms, Reference::triples(&broken)).unwrap().failures;
     let only_in = |these: &[Failure], those: &[Failure]| -> Vec<Failure> {
         let those: BTreeSet<_> = those.iter().map(Failure::identity).collect();
         these.iter().filter(|failure| !those.contains(&failure.identity())).cloned().collect()
@@ -158,6 +157,26 @@ fn constraints_after_a_delta() {
 #[test]
 fn rules_with_negation_after_a_delta() {
     check_random_deltas(true);
+}
+
+#[test]
+fn a_world_on_the_bare_schema_has_the_same_failures_and_no_lost_term() {
+    for_random_deltas(40, true, |world, terms, delta| {
+        let broken = delta.applied_to(world.reference.quads());
+        let apart = World::new(&world.bare_schema().unwrap(), terms, &broken, false).unwrap();
+        let describe = |world: &World, terms: &Terms, failures: &[Failure]| {
+            Vec::from_iter(failures.iter().map(|failure| world.describe(terms, failure)))
+        };
+        let failures = world.validate(terms, Reference::triples(&broken)).unwrap().failures;
+        assert_eq!(describe(&apart, &apart.terms(), apart.baseline()), describe(world, terms, &failures));
+
+        let shown = Reference::triples(&broken).chain(world.shapes_graph.triples());
+        let shown: BTreeSet<Id> = shown.flat_map(Triple::ids).collect();
+        let objects = delta.delete.iter().map(|quad| quad.triple.o);
+        for lost in objects.filter(|&term| terms.is_blank(term) && !shown.contains(&term)) {
+            assert_eq!(apart.terms().find(terms.text(lost)), None);
+        }
+    });
 }
 
 #[test]

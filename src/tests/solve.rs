@@ -30,8 +30,8 @@ impl<'a> Question<'a> {
     fn solve(&self, polarity: Polarity) -> Vec<Delta<Triple>> {
         let model = &self.world.model;
         let setting = Setting::new(model, self.terms, &Limits::default(), false);
-        let overlay = model.edited(self.terms, &self.damage).unwrap();
-        let validator = Validator::new(&model.program, model.view(self.terms).with(&overlay));
+        let edited = model.edited(self.terms, &self.damage).unwrap();
+        let validator = edited.validator();
         let found = Solver::new(&setting, &validator).solve_shape(self.node, self.shape, polarity);
         found.iter().map(Alternative::edits).collect()
     }

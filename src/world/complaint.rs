@@ -1,6 +1,6 @@
 //! Failures in words for people.
 
-use super::{Name, World};
+use super::{Name, Schema};
 use crate::{
     engine::{Failure, Validator},
     rdf::{Id, Pattern, View},
@@ -27,7 +27,7 @@ pub struct Complaint {
     pub message: String,
 }
 
-impl World {
+impl Schema {
     pub fn complaint(&self, validator: &Validator, failure: &Failure) -> Complaint {
         self.complain(validator, failure, self.options.keep_labels)
     }

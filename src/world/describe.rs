@@ -1,6 +1,6 @@
 //! Failures and constraints in the words of the records.
 
-use super::World;
+use super::Schema;
 use crate::{
     engine::Failure,
     rdf::{Id, Terms, literal::language_matches, vocab::SH},
@@ -46,7 +46,7 @@ impl Labels {
     }
 }
 
-impl World {
+impl Schema {
     pub fn component(&self, constraint: ConstraintId) -> &str {
         &self.labels.0[constraint.index()].component
     }

@@ -2,15 +2,15 @@
 
 use super::{
     World,
-    describe::Labels,
     graphs::{self, Graphs},
+    schema::{Setup, Uncompiled},
     spelling, warnings,
 };
 use crate::{
-    engine::{Model, Program, RuleLimits},
-    rdf::{Id, Index, Prefixes, Quad, Reference, Store, Terms, literal, load::Loaded, value::Instant},
-    record::{GraphMode, Key, OnUnsupported, Options, Role},
-    shapes::{self, Shapes},
+    engine::{Model, RuleLimits},
+    rdf::{Index, Prefixes, Quad, Reference, Store, Terms, load::Loaded, value::Instant},
+    record::{GraphMode, Options, Role},
+    shapes::Shapes,
     support::{
         error::{Error, Result},
         hash::{self, Digest},
@@ -19,7 +19,12 @@ use crate::{
         text::counted,
     },
 };
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::SystemTime};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+    time::SystemTime,
+};
 
 /// Sets the options that a user gave, and leaves the others.
 pub type Overrides = Arc<dyn Fn(&mut Options) + Send + Sync>;
@@ -64,7 +69,7 @@ impl World {
         let has_shapes = inputs.needs_shapes || inputs.has_shapes();
         let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, supplied } =
             graphs::read(&mut inputs, run)?;
-        let Inputs { mut options, strict, expects_failures, from_scratch, prefixes: given, imports, .. } = inputs;
+        let Inputs { options, strict, expects_failures, from_scratch, prefixes: given, imports, .. } = inputs;
         let given: Vec<(String, String)> =
             given.iter().map(|(prefix, iri)| (prefix.to_owned(), iri.to_owned())).collect();
         let declared =
@@ -79,69 +84,43 @@ impl World {
 
         let [shapes_graph, ontology_graph] =
             [&shapes, &ontology].map(|graph| Arc::new(Index::new(Reference::triples(&graph.quads))));
-        let background = match options.graph_mode {
-            GraphMode::Data => ontology_graph.clone(),
-            GraphMode::Union if ontology_graph.is_empty() => shapes_graph.clone(),
-            GraphMode::Union => {
-                let both =
-                    crate::rdf::Delta { delete: Vec::new(), add: ontology.quads.clone() }.applied_to(&shapes.quads);
-                Arc::new(Index::new(Reference::triples(&both)))
-            }
-        };
-        let store = Store::new(background, Reference::triples(&data.quads));
         let bases = query_bases(&options, &shapes);
         let base = bases.first().or(options.base.as_ref()).map_or("file:///", String::as_str).to_owned();
-        let (model, digest, labels) = dictionary.growing(|terms| -> Result<_> {
-            spelling::check(terms, &shapes_graph, &prefixes, run)?;
-            let skip_unsupported = options.on_unsupported == OnUnsupported::Skip;
-            let settings = shapes::Settings {
-                infer: options.infer,
-                rdfs: options.rdfs,
-                data: &store.own,
-                skip_unsupported,
-                prefixes: &prefixes,
-                declared_prefixes: declared,
-                base: &base,
-                has_named_graphs: data.quads.iter().any(|quad| quad.graph != Id::NONE),
-            };
-            let parsed = shapes::parse(terms, &shapes_graph, &settings, run)?;
-            options.now = now(&options, &parsed, run)?;
-            options.query_base = parsed.uses_base.then(|| base.clone());
-            if parsed.uses_base && bases.len() > 1 {
-                run.warn(format!(
-                    "the shapes files have different bases; relative IRIs in all their queries resolve against <{base}>"
-                ));
-            }
-            let digest = digest(terms, [&data.quads, &shapes.quads, &ontology.quads], &options, &parsed);
-            let now = options.now.as_ref().map(|now| terms.intern(&literal::xsd(now, "dateTime")));
-            let inferred = options.max_inferred.unwrap_or((20 * data.quads.len() as u64).max(1_000_000));
-            let labels = Labels::new(&parsed, terms);
-            let program = Program::new(
-                parsed,
-                shapes_graph.clone(),
-                terms,
-                now,
-                RuleLimits { rounds: options.max_rounds, inferred },
-            );
-            Ok((Model::new(program, store, terms, !from_scratch)?, digest, labels))
-        })?;
-        let shapes = &model.program.shapes;
-        shapes.borrowed_prefixes.iter().for_each(|(prefix, iri)| prefixes.keep(prefix, iri));
-        let constraints = shapes.constraint_ids().map(|id| (Key(shapes[id].key), id)).collect();
+        let inferred = options.max_inferred.unwrap_or((20 * data.quads.len() as u64).max(1_000_000));
         let reference = Reference::new(data.quads);
-        let world = Self {
-            digest,
-            options,
-            prefixes,
-            reference,
-            shapes_graph,
-            ontology: ontology_graph,
-            model,
-            dictionary,
-            paths,
-            constraints,
-            labels,
+        let setup = Setup {
+            declared_prefixes: declared.clone(),
+            base: base.clone(),
+            has_named_graphs: reference.has_named_graphs(),
+            limits: RuleLimits { rounds: options.max_rounds, inferred },
         };
+        let mut uncompiled = Uncompiled { options, prefixes, shapes_graph, ontology: ontology_graph, setup };
+        let background = uncompiled.background();
+        let mut store = Store::new(background.clone(), Reference::triples(reference.quads()));
+        let parsed = dictionary.growing(|terms| {
+            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, run)?;
+            uncompiled.parse(terms, &store.own, run)
+        })?;
+        let options = &mut uncompiled.options;
+        options.now = now(options, &parsed, run)?;
+        options.query_base = parsed.uses_base.then(|| base.clone());
+        if parsed.uses_base && bases.len() > 1 {
+            run.warn(format!(
+                "the shapes files have different bases; relative IRIs in all their queries resolve against <{base}>"
+            ));
+        }
+        let graphs = [reference.quads(), &shapes.quads, &ontology.quads];
+        let digest = digest(&Terms::new(&dictionary), graphs, options, &parsed);
+
+        let mut schema = uncompiled.compile(parsed, background, dictionary)?;
+        if schema.options.rdfs {
+            // The background has grown, and may now have more of the data's triples.
+            store = schema.store(Reference::triples(reference.quads()));
+        }
+        let model =
+            schema.dictionary.growing(|terms| Model::new(schema.program.clone(), store, terms, !from_scratch))?;
+        let world =
+            Self { schema: Arc::new(schema), digest, reference, model, extended: None, paths, bare: Mutex::default() };
         if has_shapes {
             warnings::give(&world, run);
             warnings::name_missing_imports(&world, &supplied, &imports, run);

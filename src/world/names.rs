@@ -2,7 +2,7 @@
 //!
 //! A name depends on neither the order of the shapes nor their blank-node labels.
 
-use super::World;
+use super::Schema;
 use crate::{
     rdf::{Id, Terms, literal, turtle},
     shapes::{Check, Component, ConstraintId, Path, ShapeId, Target},
@@ -17,7 +17,7 @@ const VALUE_CHARACTERS: usize = 72;
 /// It prints as `ex:BookShape, ex:author, sh:minCount 1`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
 pub struct Name {
-    /// The shape that a reader would look under; see [`World::owner`].
+    /// The shape that a reader would look under; see [`Schema::owner`].
     pub shape: String,
     /// The innermost path between that shape and the constraint.
     pub path: Option<String>,
@@ -48,7 +48,7 @@ impl fmt::Display for Name {
     }
 }
 
-impl World {
+impl Schema {
     pub fn name(&self, constraint: ConstraintId) -> Name {
         let (shapes, terms) = (self.shapes(), &self.terms());
         let (owner, holders) = self.route(shapes[constraint].shape);

@@ -1,6 +1,6 @@
 //! The W3C validation report.
 
-use super::{World, describe};
+use super::{Schema, describe};
 use crate::{
     engine::Failure,
     rdf::{Id, Terms, Triple, literal, vocab::SH},
@@ -13,7 +13,7 @@ struct Report<'a> {
     nodes: usize,
 }
 
-impl World {
+impl Schema {
     /// Grouped by subject. The first subject is the report.
     pub fn report(&self, terms: &Terms, failures: &[Failure]) -> Vec<Triple> {
         let mut report = Report { terms, triples: Vec::new(), nodes: 0 };

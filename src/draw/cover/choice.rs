@@ -5,7 +5,6 @@ use crate::{
         queue::{Order, Pick, Queue},
         trial::Candidate,
     },
-    engine::Guard,
     record::{Case, Counts, Injection, Reason},
     select::sample::Sampled,
     shapes::{Check, ConstraintId},
@@ -81,9 +80,7 @@ impl<'w, T: Candidate> Choice<'w, T> {
 
     fn isolates(&self, pick: &Pick) -> Result<bool> {
         let (world, terms) = (self.queue.bench.world, &self.queue.bench.terms);
-        let overlay = world.model.edited(terms, &world.reference.effect(&pick.trial.delta))?;
-        let (program, view) = (&world.model.program, world.model.view(terms).with(&overlay));
-        Guard { program, view, failures: &pick.trial.failures, baseline: world.baseline() }.guards(self.constraint)
+        world.edited(terms, &pick.trial.delta)?.guard(&pick.trial.failures).guards(self.constraint)
     }
 
     /// The case, or why the injections that came made none. Also the counts of those refused.

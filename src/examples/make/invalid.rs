@@ -23,7 +23,7 @@ impl Maker<'_> {
     /// None if the edited graph does not show the point in a file that stands alone.
     pub(super) fn shrunk_delta(&self, point: Point, terms: &Terms, effect: &Delta<Triple>) -> Result<Option<Draft>> {
         let world = self.world;
-        let (failures, overlay) = (world.model.check(terms, effect)?, world.model.edited(terms, effect)?);
+        let (failures, overlay) = (world.model.check(terms, effect)?, world.model.edited(terms, effect)?.overlay);
         let view = world.model.view(terms).with(&overlay);
         let validator = Validator::new(&world.model.program, view);
         // The result in which the point lies nearest to the top.

@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     edit::Polarity::{Satisfy, Violate},
-    engine::{Failure, Guard, Validator},
+    engine::{Edited, Failure, Validator},
     expand::{Found, site::asserted_class},
-    rdf::{Id, Overlay, Terms},
+    rdf::{Id, Terms},
     record::Injection,
     shapes::{Check, Shapes, Target},
     solve::{Alternative, Solver},
@@ -75,10 +75,8 @@ impl Attempt<'_> {
     }
 
     /// A validator of the shapes as they are, and one of the shapes without the constraint.
-    fn validators<'v>(&'v self, overlay: &'v Overlay) -> [Validator<'v>; 2] {
-        let model = &self.isolator.world.model;
-        let view = model.view(self.terms).with(overlay);
-        [Validator::new(&model.program, view), Validator::without(&model.program, view, self.route.last().constraint)]
+    fn validators<'v>(&self, edited: &'v Edited) -> [Validator<'v>; 2] {
+        [edited.validator(), Validator::without(&edited.model.program, edited.view(), self.route.last().constraint)]
     }
 
     /// Whether a link has the verdict that the route needs, for the walk's own value if it judges each alone.
@@ -94,19 +92,19 @@ impl Attempt<'_> {
     }
 
     /// None if the edits have left the route, have undone the constraint's verdict, or pass a limit.
-    fn assess(&self, mut draft: Draft) -> Option<Assessed> {
+    fn assess(&self, mut draft: Draft) -> Option<Assessed<'_>> {
         let (model, links) = (&self.isolator.world.model, &self.route.links);
-        let is_focus = |overlay: &Overlay, focus| self.validators(overlay)[0].is_focus(focus, links[0].shape);
-        let mut overlay = model.edited(self.terms, &draft.edits()).ok()?;
-        if !is_focus(&overlay, draft.walk[0]) {
+        let is_focus = |edited: &Edited, focus| edited.validator().is_focus(focus, links[0].shape);
+        let mut edited = model.edited(self.terms, &draft.edits()).ok()?;
+        if !is_focus(&edited, draft.walk[0]) {
             let reference = model.validator(self.terms);
             draft.operations.push(self.shapes()[links[0].shape].targets.iter().find_map(|target| match target {
                 Target::Class(class) => asserted_class(&reference, draft.walk[0], *class),
                 _ => None,
             })?);
-            overlay = model.edited(self.terms, &draft.edits()).ok().filter(|new| is_focus(new, draft.walk[0]))?;
+            edited = model.edited(self.terms, &draft.edits()).ok().filter(|new| is_focus(new, draft.walk[0]))?;
         }
-        let (walk, [with, without]) = (&draft.walk, self.validators(&overlay));
+        let (walk, [with, without]) = (&draft.walk, self.validators(&edited));
         let is_on_route =
             walk.windows(2).zip(links).all(|(two, link)| with.values(two[0], link.shape).contains(&two[1]));
         if !is_on_route || draft.is_turned && !self.is_turned(&with, walk, links.len() - 1) {
@@ -122,9 +120,8 @@ impl Attempt<'_> {
             }
         }
         if draft.is_turned && unturned.is_empty() {
-            failures = model.check(self.terms, &draft.edits()).ok()?;
-            let guard =
-                Guard { program: &model.program, view: with.view, failures: &failures, baseline: &model.baseline };
+            failures = edited.introduced().ok()?;
+            let guard = edited.guard(&failures);
             let left = guard.remaining(self.route.last().constraint).ok()?;
             // A fault on the way is no matter if another branch makes up for it.
             if left.is_empty() {
@@ -136,7 +133,7 @@ impl Attempt<'_> {
         drop((with, without));
         let mut seen = Set::default();
         found.retain(|&fault| seen.insert(fault));
-        Some(Assessed { draft, overlay, unturned, faults: found, failures })
+        Some(Assessed { draft, edited, unturned, faults: found, failures })
     }
 
     /// The injection of a draft that fails its target.
@@ -163,7 +160,7 @@ impl Attempt<'_> {
     }
 
     fn successors(&self, assessed: &Assessed) -> Vec<Draft> {
-        let (draft, [with, without]) = (&assessed.draft, self.validators(&assessed.overlay));
+        let (draft, [with, without]) = (&assessed.draft, self.validators(&assessed.edited));
         let [solver, mender] = [&with, &without].map(|validator| Solver::new(&self.isolator.setting, validator));
         let (walk, links) = (&draft.walk, &self.route.links);
         let store = &self.isolator.world.model.store;

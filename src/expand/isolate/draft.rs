@@ -2,8 +2,8 @@
 
 use crate::{
     edit::Operation,
-    engine::{Failure, Validator},
-    rdf::{Delta, Id, Overlay, Triple},
+    engine::{Edited, Failure, Validator},
+    rdf::{Delta, Id, Triple},
     shapes::{Check, ConstraintId, ShapeId},
     support::Set,
 };
@@ -24,9 +24,9 @@ impl Draft {
 }
 
 /// A draft with the rules run, and judged.
-pub struct Assessed {
+pub struct Assessed<'a> {
     pub draft: Draft,
-    pub overlay: Overlay,
+    pub edited: Edited<'a>,
     /// The links that have yet to get their verdict, innermost first.
     pub unturned: Vec<usize>,
     /// What would fail even without the constraint, innermost first.

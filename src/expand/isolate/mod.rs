@@ -167,9 +167,8 @@ impl<'w> Isolator<'w> {
             };
             let recruits = Solver::new(&self.setting, &model.validator(&terms)).recruits(shape);
             let Some((focus, recruit)) = recruits.first() else { return false };
-            let Ok(overlay) = model.edited(&terms, &recruit.edits()) else { return false };
-            let view = model.view(&terms).with(&overlay);
-            let validator = Validator::new(&model.program, view);
+            let Ok(edited) = model.edited(&terms, &recruit.edits()) else { return false };
+            let (view, validator) = (edited.view(), edited.validator());
             let solver = Solver::new(&self.setting, &validator);
             let is_beyond_mending = |constraint: ConstraintId| {
                 let values = validator.values(*focus, shapes[constraint].shape);

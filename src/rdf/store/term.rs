@@ -7,7 +7,7 @@ use crate::{
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 use oxrdf::{BlankNode, NamedNode, Term, TermRef};
-use std::{borrow::Cow, cell::RefCell, cmp::Ordering};
+use std::{borrow::Cow, cell::RefCell, cmp::Ordering, ops::Range};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Id(pub(in crate::rdf) u32);
@@ -43,7 +43,7 @@ impl Kind {
 }
 
 /// The terms that all threads share.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Dictionary {
     text: String,
     ends: Vec<usize>,
@@ -53,6 +53,8 @@ pub struct Dictionary {
     sorted: u32,
     /// Among those, where the IRIs start and where the blank nodes do. The literals come first.
     kinds: [u32; 2],
+    /// The ids that [`Dictionary::extended`] gave. These too are in the order of their text.
+    extension: Range<u32>,
     vocab: Vocab,
 }
 
@@ -60,6 +62,24 @@ impl Dictionary {
     /// With nothing but the vocabulary, which evaluating anything needs.
     pub fn new() -> Self {
         Self::default().sorted(std::iter::empty())
+    }
+
+    /// With these terms, which may repeat.
+    pub fn of<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
+        let mut unsorted = Self::default();
+        texts.for_each(|text| _ = unsorted.intern(text));
+        let mut ids: Vec<Id> = (0..unsorted.len() as u32).map(Id).collect();
+        ids.sort_unstable_by_key(|&id| unsorted.text(id));
+        unsorted.sorted(ids.into_iter())
+    }
+
+    /// A copy that has these terms too. Their ids do not depend on the order that they come in.
+    pub fn extended(&self, mut texts: Vec<&str>) -> Self {
+        texts.sort_unstable();
+        let mut copy = self.clone();
+        texts.into_iter().for_each(|text| _ = copy.intern(text));
+        copy.extension = self.len() as u32..copy.len() as u32;
+        copy
     }
 
     /// A dictionary of some of these terms, which are distinct and in order.
@@ -307,7 +327,8 @@ impl<'d> Terms<'d> {
 
     /// The term `offset` places away in the order of text. For IRIs, these are the ones named most alike.
     pub fn neighbour(&self, id: Id, offset: i32) -> Option<Id> {
-        id.0.checked_add_signed(offset).filter(|&other| other.max(id.0) < self.shared.sorted).map(Id)
+        let run = if id.0 < self.shared.sorted { 0..self.shared.sorted } else { self.shared.extension.clone() };
+        id.0.checked_add_signed(offset).filter(|other| run.contains(other) && run.contains(&id.0)).map(Id)
     }
 
     /// Appends an N-Quads line, less its line break.
