@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs expand, probe and draw in shards under GNU parallel, and writes the cases to stdout.
-# After a failure, run it again in the same folder: only the shards that failed are redone.
+# After a failure, run it again in the same folder: only the shards that failed are redone. A folder serves one
+# job, so other inputs or flags are refused.
 #
 # Usage: [SHARDS=8] [PARALLEL='--sshlogin host1,host2 --workdir DIR'] shards.sh DATA SHAPES [FLAG OF DRAW]...
 #
@@ -10,6 +11,7 @@ set -eu
 data=$1 shapes=$2
 shift 2
 n=${SHARDS:-8}
+ls -d -- "$data" "$shapes" > /dev/null
 
 # A job's command passes through a shell once more.
 quoted() {
@@ -25,6 +27,18 @@ each_shard() {
     rm -f "$1"/*.err "$1"/*.seq
     return "$status"
 }
+
+# What an earlier run left is of use only if it had the same shards, flags and files.
+job=$(echo "$n" && quoted "$@" && echo && find -L "$data" "$shapes" -type f -exec cksum {} + | LC_ALL=C sort)
+if [ "$(cat shards.job 2> /dev/null)" != "$job" ]; then
+    for name in shards.job inputs/data inputs/shapes inputs/universe.jsonl universe universe.log cases cases.log; do
+        if [ -e "$name" ]; then
+            echo "shards.sh: $name is here already, and is not of these inputs and flags; use an empty folder" >&2
+            exit 2
+        fi
+    done
+    printf '%s\n' "$job" > shards.job
+fi
 
 # Streams name their graphs by path, so every host must have them at the same one.
 mkdir -p inputs/data inputs/shapes

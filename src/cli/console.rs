@@ -29,6 +29,7 @@ pub struct Console {
     /// Whether stderr is a terminal that can move its cursor.
     live: bool,
     meter: Mutex<Meter>,
+    warnings: Mutex<Vec<String>>,
 }
 
 struct Meter {
@@ -39,11 +40,16 @@ struct Meter {
 impl Console {
     pub fn new(command: &'static str, jobs: usize, quiet: bool) -> Self {
         let meter = Mutex::new(Meter { due: Instant::now() + PATIENCE, shown: false });
-        Self { command, jobs, quiet, live: is_live(), meter }
+        Self { command, jobs, quiet, live: is_live(), meter, warnings: Mutex::default() }
     }
 
     pub fn run(&self) -> Run<'_> {
         Run { jobs: self.jobs, observer: self }
+    }
+
+    /// Those so far, printed or not, for a report to repeat.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default()
     }
 
     /// One line on what the command did.
@@ -87,6 +93,7 @@ impl Console {
 
 impl Observer for Console {
     fn warn(&self, message: &str) {
+        self.warnings.warn(message);
         if !self.quiet {
             self.say("warning: ", message);
         }

@@ -7,6 +7,7 @@ use crate::{
     suite::Suite,
     support::{
         error::{Error, Result},
+        staging::clean_up_on_signals,
         text::counted,
     },
     view,
@@ -38,6 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    clean_up_on_signals()?;
     let (to, inputs) = (Destination::open(&args.out, args.update)?, args.inputs.graphs()?);
     let made = match args.suite {
         Some(folder) => of_suite(&Suite::open(&folder)?, to, console.run())?,

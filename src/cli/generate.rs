@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let Args { out, populate, fair, inputs, draw, filter, weights, limits } = args;
-    let destination = out.destination()?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
+    let destination = out.destination(&inputs.paths())?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
     let options = GenerateOptions { limits, filter, weights: weights.into(), draw, fair };
     let generator = Generator::new(&options, &destination)?;
     let world = match populate {

@@ -77,6 +77,11 @@ pub struct Rdf {
 }
 
 impl Rdf {
+    /// Every file and folder that is named.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        [self.files.clone(), self.inputs.paths()].concat()
+    }
+
     pub fn open(mut self) -> Result<world::Inputs> {
         self.inputs.data.append(&mut self.files);
         let mut graphs = self.inputs.graphs()?;
@@ -102,6 +107,17 @@ impl Rdf {
 }
 
 impl GraphFlags {
+    /// The files and folders that are given as graphs.
+    pub fn graph_paths(&self) -> Vec<PathBuf> {
+        [&self.data[..], &self.shapes, &self.ontology].concat()
+    }
+
+    /// Every file and folder that is named.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let contexts = self.context.iter().map(|(_, file)| file.clone());
+        self.graph_paths().into_iter().chain(self.imports.clone()).chain(contexts).collect()
+    }
+
     /// What is given here overrides the header of a stream.
     pub fn graphs(mut self) -> Result<world::Inputs> {
         let mut inputs = world::Inputs {

@@ -1,8 +1,11 @@
 //! The flags of the commands that write a suite.
 
 use crate::{
-    suite::{Destination, clean_up_on_signals},
-    support::error::Result,
+    suite::Destination,
+    support::{
+        error::{Error, Result},
+        staging::clean_up_on_signals,
+    },
 };
 use std::path::PathBuf;
 
@@ -21,8 +24,16 @@ pub struct Out {
 }
 
 impl Out {
-    pub fn destination(self) -> Result<Option<Destination>> {
+    /// `graphs` are the files that the run reads its graphs from.
+    pub fn destination(self, graphs: &[PathBuf]) -> Result<Option<Destination>> {
         let Some(folder) = self.out else { return Ok(None) };
+        if self.force
+            && let Ok(real) = folder.canonicalize()
+            && let Some(input) = graphs.iter().find(|file| file.canonicalize().is_ok_and(|it| it.starts_with(&real)))
+        {
+            let error = Error::input(format!("--force would replace {}, which is an input", input.display()));
+            return Err(error.hint("give --out another folder"));
+        }
         clean_up_on_signals()?;
         Ok(Some(Destination { force: self.force, no_graphs: self.no_graphs, ..Destination::new(folder) }))
     }

@@ -2,22 +2,26 @@
 
 use super::{Console, inputs::GraphFlags, io};
 use crate::{
-    examples::{self, Outside, Paths, Tested},
+    examples::{self, Outside, Paths, Tested, Verdict},
+    rdf::read::Format,
     support::{
         error::{At, Error, Result},
-        input::Source,
         text::counted,
     },
     view,
     world::{self, World},
 };
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 /// Run example files as tests of shapes, and say which constraints they guard
 ///
 /// A file with .valid. in its name must conform, and one with .invalid. must not; a result of any severity counts.
 /// Where `examples` left a manifest, an invalid file must also fail for its recorded reason, with its recorded
-/// severity. The status is 1 if a test fails, and 2 if an example cannot be read; the others still run.
+/// severity. The status is 1 if a test fails, a listed example is gone or an RDF file in a folder was not run. It
+/// is 2 if an example cannot be read; the others still run.
 #[derive(clap::Args)]
 pub struct Args {
     /// Folders of examples, read at every depth, or single files
@@ -54,6 +58,9 @@ pub struct Args {
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
     let number = number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a percentage from 0 to 100")?;
+    if text == "1" {
+        return Err("this may be a percentage or a fraction; write 1% or 100%");
+    }
     let is_fraction = number <= 1.0 && text.contains('.') && !text.ends_with('%');
     Ok(if is_fraction { (number * 1e8).round() / 1e6 } else { number })
 }
@@ -63,7 +70,32 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 86400")
 }
 
-pub fn run(args: Args, console: &Console) -> Result<()> {
+pub fn run(mut args: Args, console: &Console) -> Result<()> {
+    let (junit, html, is_json) = (args.junit.take(), args.html.take(), args.json);
+    if junit.is_some() && junit == html {
+        return Err(Error::input("--junit and --html name the same file"));
+    }
+    let inputs = [&args.inputs.paths()[..], &args.folders, &args.valid, &args.invalid].concat();
+    for (flag, file) in [("--junit", &junit), ("--html", &html)] {
+        file.iter().try_for_each(|file| check_report(file, &inputs).at(format_args!("{flag} {}", file.display())))?;
+    }
+    let tested = test(args, console);
+    if let Ok(tested) = &tested {
+        io::stdout_to_the_end(|out| match is_json {
+            true => Ok(writeln!(out, "{}", serde_json::to_string(tested).map_err(std::io::Error::from)?)?),
+            false => Ok(out.write_all(view::tested(tested, io::style()).as_bytes())?),
+        })?;
+    }
+    // A run that ends in an error writes its reports too, so that those of an earlier run are not taken for its own.
+    let written = write_reports(&tested, &console.warnings(), junit.as_deref(), html.as_deref());
+    let tested = tested?;
+    written?;
+    verdict(&tested)
+}
+
+fn test(args: Args, console: &Console) -> Result<Tested> {
+    let mut files = args.inputs.paths();
+    files.extend(examples::documents(args.inputs.graph_paths().iter())?);
     let inputs = args.inputs.graphs()?;
     if inputs.shapes.is_empty() {
         return Err(Error::input("there are no shapes; pass --shapes"));
@@ -72,33 +104,57 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         let error = Error::input("each example is a data graph of its own, so --data has no use here");
         return Err(error.hint("pass an example with --valid, or what all examples share with --ontology"));
     }
-    // A stream has no path, and an empty one stands for it.
-    let paths = |sources: &[Source]| {
-        Vec::from_iter(sources.iter().map(|own| own.lasting_path().map_or_else(PathBuf::new, Into::into)))
-    };
-    let (shapes, ontology) = (paths(&inputs.shapes), paths(&inputs.ontology));
     let world = World::load(world::Inputs { expects_failures: true, ..inputs }, console.run())?;
-    let outside = args.validator.map(|line| Outside::new(&line, args.timeout, &world, &shapes)).transpose()?;
+    files.extend(world.shapes_files().map(PathBuf::from));
+    let outside = args.validator.map(|line| Outside::new(&line, args.timeout, &world)).transpose()?;
     let paths = Paths { named: args.folders, valid: args.valid, invalid: args.invalid };
-    let tested = examples::test(&world, &paths, &[shapes, ontology].concat(), outside.as_ref(), console.run())?;
-    io::stdout_to_the_end(|out| match args.json {
-        true => Ok(writeln!(out, "{}", serde_json::to_string(&tested).map_err(std::io::Error::from)?)?),
-        false => Ok(out.write_all(view::tested(&tested, io::style()).as_bytes())?),
-    })?;
-    if let Some(file) = &args.junit {
-        let mut xml = Vec::new();
-        view::junit(&tested, &mut xml)?;
-        std::fs::write(file, xml).at(file.display())?;
+    let mut tested = examples::test(&world, &paths, &files, outside.as_ref(), console.run())?;
+    if let Some(percent) = args.min_coverage {
+        tested.require_coverage(percent);
     }
-    if let Some(file) = &args.html {
-        let mut page = Vec::new();
-        view::html::of_test(&tested).write(&mut page)?;
-        std::fs::write(file, page).at(file.display())?;
-    }
-    verdict(&tested, args.min_coverage)
+    tested.warnings = console.warnings();
+    Ok(tested)
 }
 
-fn verdict(tested: &Tested, min_coverage: Option<f64>) -> Result<()> {
+/// Refuses to put a report in the place of an input or of any RDF file.
+fn check_report(file: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real && input.is_file())) {
+        return Err(Error::input("the report would replace an input").hint("give it a file of its own"));
+    }
+    let is_example = file.is_file() && Verdict::of_name(file).is_some() && Format::of_path(file).is_some();
+    if is_example || examples::is_rdf(file, false) || examples::is_rdf(&real, true) {
+        return Err(Error::input("this names an RDF file").hint("give the report a file of its own"));
+    }
+    Ok(())
+}
+
+fn write_reports(
+    tested: &Result<Tested>,
+    warnings: &[String],
+    junit: Option<&Path>,
+    html: Option<&Path>,
+) -> Result<()> {
+    if let Some(file) = junit {
+        let mut xml = Vec::new();
+        match tested {
+            Ok(tested) => view::junit::of_test(tested, &mut xml)?,
+            Err(error) => view::junit::of_error(error, warnings, &mut xml)?,
+        }
+        std::fs::write(file, xml).at(file.display())?;
+    }
+    if let Some(file) = html {
+        let mut page = Vec::new();
+        match tested {
+            Ok(tested) => view::html::of_test(tested).write(&mut page)?,
+            Err(error) => view::html::of_error(error, warnings).write(&mut page)?,
+        }
+        std::fs::write(file, page).at(file.display())?;
+    }
+    Ok(())
+}
+
+fn verdict(tested: &Tested) -> Result<()> {
     let problems = tested.results.iter().flat_map(|outcome| outcome.problems.iter().map(move |own| (outcome, own)));
     if let Some((outcome, first)) =
         problems.into_iter().find(|(_, problem)| problem.status() == examples::Status::Error)
@@ -108,11 +164,8 @@ fn verdict(tested: &Tested, min_coverage: Option<f64>) -> Result<()> {
         let place = if cause.starts_with(&outcome.file) { String::new() } else { format!("{}: ", outcome.file) };
         return Err(Error::input(format!("{count} got no verdict; the first is {place}{cause}")));
     }
-    match min_coverage {
-        _ if tested.failed > 0 => Err(Error::check(format!("{} failed", counted(tested.failed, "example")))),
-        Some(least) if tested.coverage.percent < least => {
-            Err(Error::check(format!("the coverage is {}, below --min-coverage {least}%", tested.coverage.shown())))
-        }
-        _ => Ok(()),
+    if tested.failed > 0 {
+        return Err(Error::check(format!("{} failed", counted(tested.failed, "example"))));
     }
+    tested.shortfall().map_or(Ok(()), |shortfall| Err(Error::check(shortfall)))
 }

@@ -47,7 +47,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let cases = args.cases.map(|path| open::records(io::source(path)?)).transpose()?;
     let apart =
         cases.map(|cases| Input { sources: std::mem::replace(&mut input.sources, vec![cases]), ..Input::default() });
-    let (graphs, destination) = (args.inputs.graphs()?, args.out.destination()?);
+    let (destination, graphs) = (args.out.destination(&args.inputs.paths())?, args.inputs.graphs()?);
     let place = destination.as_ref().map(|destination| format!(", and written to {}", destination.folder.display()));
     let emit = args.emit.or(destination.is_none().then_some(Emit::Cases));
     let request =

@@ -2,12 +2,12 @@
 
 use super::manifest;
 use crate::{
-    rdf::read::Format,
+    rdf::read::{Document, Format},
     support::{
         Set,
         error::{At, Error, Result},
-        run::Run,
-        text::counted,
+        input::Source,
+        staging::check_settled,
     },
 };
 use std::{
@@ -25,6 +25,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn of(conforms: bool) -> Self {
+        if conforms { Self::Valid } else { Self::Invalid }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Valid => "valid",
@@ -63,33 +67,45 @@ pub struct Example {
 }
 
 pub struct Found {
-    /// Sorted, each once.
+    /// Each once.
     pub examples: Vec<Example>,
     /// The manifests inside the folders that were given.
     pub manifests: Set<PathBuf>,
+    /// Those folders: where each is, and how it was typed.
+    pub folders: BTreeMap<PathBuf, PathBuf>,
+    /// The files in them that look like examples and cannot be run, in the same form.
+    pub passed_over: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Paths {
-    /// With `any_extension`, a syntax was given for files whose extension does not tell. `inputs` are no examples.
-    pub fn find(&self, any_extension: bool, inputs: &[PathBuf], run: Run) -> Result<Found> {
+    /// With `any_extension`, a syntax was given for files whose extension does not tell. `inputs` are the files and
+    /// folders that the world was read from, which are no examples.
+    pub fn find(&self, any_extension: bool, inputs: &[PathBuf]) -> Result<Found> {
         let (mut examples, mut manifests) = (BTreeMap::<PathBuf, Example>::new(), Set::default());
-        let inputs: Set<PathBuf> = inputs.iter().filter_map(|input| place(input).ok()).collect();
-        let mut passed_over = BTreeMap::new();
+        let (mut folders, mut passed_over) = (BTreeMap::new(), BTreeMap::new());
+        let inputs: Vec<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
         let groups =
             [(&self.valid, Some(Verdict::Valid)), (&self.invalid, Some(Verdict::Invalid)), (&self.named, None)];
         for (root, flag) in groups.into_iter().flat_map(|(roots, flag)| roots.iter().map(move |root| (root, flag))) {
             let (mut count, is_folder) = (0, root.metadata().at(root.display())?.is_dir());
+            let top = root.canonicalize().unwrap_or_else(|_| root.clone());
+            let is_input = |file: &Path| {
+                let Ok(real) = file.canonicalize() else { return false };
+                // A folder of imports may be the whole project, with the examples in it.
+                inputs.iter().any(|input| real.starts_with(input) && !top.starts_with(input))
+            };
             for file in if is_folder { files(root)? } else { vec![root.clone()] } {
                 let place = place(&file)?;
                 if is_folder && file.ends_with(manifest::FILE) {
                     manifests.insert(place);
                     continue;
                 }
-                let is_rdf = Format::of_path(&file).is_some() || any_extension || !is_folder;
+                let is_readable = Format::of_path(&file).is_some() || any_extension || !is_folder;
                 let flagged = flag.or(examples.get(&place).map(|known| known.verdict));
+                let is_named = Verdict::of_name(&file).is_some();
                 match flagged.or_else(|| Verdict::of_name(&file)) {
-                    _ if is_folder && inputs.contains(&place) => {}
-                    Some(verdict) if is_rdf => {
+                    _ if is_folder && !is_named && is_input(&file) => {}
+                    Some(verdict) if is_readable => {
                         count += 1;
                         let known = examples.entry(place.clone()).or_insert(Example { file, place, verdict });
                         if known.verdict != verdict {
@@ -97,9 +113,10 @@ impl Paths {
                             return Err(Error::input(format!("{file} is given with both --valid and --invalid")));
                         }
                     }
-                    Some(_) => drop(passed_over.insert(place, file)),
-                    None if Format::of_path(&file).is_some() => drop(passed_over.insert(place, file)),
-                    None => {}
+                    _ if is_named || is_rdf(&file, flag.is_some() || hints_at_verdict(&file)) => {
+                        passed_over.insert(place, file);
+                    }
+                    _ => {}
                 }
             }
             if count == 0 {
@@ -111,17 +128,63 @@ impl Paths {
                     Some(_) => error.hint("an example is an RDF file, such as book.ttl"),
                 });
             }
+            if is_folder {
+                folders.insert(top, root.clone());
+            }
         }
-        if let Some(first) = passed_over.values().next() {
-            let (count, first) = (counted(passed_over.len(), "file"), first.display());
-            run.warn(format!(
-                "{count} not run, for want of .valid. or .invalid. in the name or of an RDF extension; the first is {first}"
-            ));
-        }
-        let mut examples = Vec::from_iter(examples.into_values());
-        examples.sort_by(|a, b| a.file.cmp(&b.file));
-        Ok(Found { examples, manifests })
+        passed_over.retain(|place, _| !examples.keys().any(|example| is_companion(place, example)));
+        Ok(Found { examples: examples.into_values().collect(), manifests, folders, passed_over })
     }
+}
+
+fn hints_at_verdict(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains("valid"))
+}
+
+/// Whether a file is an example itself, or a backup of it, or a note such as `a.valid.md` beside `a.valid.ttl`.
+fn is_companion(file: &Path, example: &Path) -> bool {
+    let is_backup = file.as_os_str().as_encoded_bytes().starts_with(example.as_os_str().as_encoded_bytes());
+    let is_note = || file.with_extension("") == example.with_extension("") && !is_rdf(file, true);
+    file == example || Format::of_path(file).is_none() && (is_backup || is_note())
+}
+
+/// Whether a file is RDF. Most XML and JSON is not, so those are looked into. So is a file with any other extension,
+/// if it `is_suspect`.
+pub fn is_rdf(file: &Path, is_suspect: bool) -> bool {
+    let is_general = |extension: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let formats = match Format::of_path(file) {
+        Some(format) if is_general("xml") || is_general("json") => vec![format],
+        Some(_) => return true,
+        None if is_suspect => vec![Format::TriG, Format::NQuads, Format::RdfXml, Format::JsonLd],
+        None => return false,
+    };
+    let has_statement = |format| {
+        let document = Document { source: Source::File(file.to_owned()), format, base: "file:///".to_owned() };
+        let mut found = false;
+        // An error after a statement is the fault of an RDF file, and one before it tells that this is none.
+        let _ = document.read(&Default::default(), &mut |[_, predicate, ..]| {
+            // Three tags of a web page read as three relative IRIs.
+            found |= !predicate.starts_with("<file:");
+            Ok(())
+        });
+        found
+    };
+    file.is_file() && formats.into_iter().any(has_statement)
+}
+
+/// The files that are read when these paths are given as a graph.
+pub fn documents(paths: impl Iterator<Item = impl AsRef<Path>>) -> Result<Vec<PathBuf>> {
+    let mut documents = Vec::new();
+    for path in paths {
+        let path = path.as_ref();
+        if path.is_dir() {
+            documents
+                .extend(entries(path)?.into_iter().filter(|file| file.is_file() && Format::of_path(file).is_some()));
+        } else {
+            documents.push(path.to_owned());
+        }
+    }
+    Ok(documents)
 }
 
 /// The file's own name is kept, since a link may say a verdict that its target does not.
@@ -137,12 +200,20 @@ pub fn files(root: &Path) -> Result<Vec<PathBuf>> {
         if !seen.insert(folder.canonicalize().at(folder.display())?) {
             continue;
         }
-        let entries = folder.read_dir().at(folder.display())?.map(|entry| Ok(entry.at(folder.display())?.path()));
-        let mut paths = entries.collect::<Result<Vec<_>>>()?;
-        paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-        paths.sort();
-        paths.into_iter().for_each(|path| if path.is_dir() { pending.push(path) } else { files.push(path) });
+        check_settled(&folder)?;
+        entries(&folder)?
+            .into_iter()
+            .for_each(|path| if path.is_dir() { pending.push(path) } else { files.push(path) });
     }
     files.sort();
     Ok(files)
+}
+
+/// What a folder holds that is not hidden, sorted.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().at(folder.display())?.map(|entry| Ok(entry.at(folder.display())?.path()));
+    let mut paths = entries.collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.sort();
+    Ok(paths)
 }

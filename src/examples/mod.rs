@@ -4,6 +4,7 @@ mod claims;
 mod coverage;
 mod find;
 mod graph;
+mod listed;
 mod make;
 mod manifest;
 mod outcome;
@@ -11,7 +12,7 @@ mod outside;
 mod run;
 
 pub use coverage::{Coverage, Covered, State};
-pub use find::{Paths, Verdict};
+pub use find::{Paths, Verdict, documents, is_rdf};
 pub use make::{Destination, Made, make};
 pub use outcome::{Mismatch, Outcome, Status, Tested};
 pub use outside::Outside;

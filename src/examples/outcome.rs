@@ -5,19 +5,25 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Tested {
+    /// Whether every example passed, and the coverage is enough.
+    pub ok: bool,
     pub passed: usize,
     pub failed: usize,
     pub errors: usize,
     /// In the order of the files' paths.
     pub results: Vec<Outcome>,
     pub coverage: Coverage,
+    /// The percentage that the coverage has to reach.
+    pub min_coverage: Option<f64>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct Outcome {
     /// As the user would type it.
     pub file: String,
-    pub expected: Verdict,
+    /// None for a file whose name does not tell.
+    pub expected: Option<Verdict>,
     pub status: Status,
     /// Empty if it passed.
     pub problems: Vec<Mismatch>,
@@ -53,6 +59,12 @@ pub enum Kind {
     Severity,
     /// The other validator's verdict is wrong.
     Disagreement,
+    /// A manifest lists it, and it is gone.
+    Missing,
+    /// It looks like an example, and has no verdict or no syntax in its name.
+    NotRun,
+    /// Shapes that reject every graph would pass the examples of this manifest.
+    NoValidExample,
     Unreadable,
     /// The other validator gave no verdict.
     Crash,
@@ -67,6 +79,7 @@ impl Mismatch {
     pub fn status(&self) -> Status {
         match self.kind {
             Kind::Verdict | Kind::Reason | Kind::Severity | Kind::Disagreement => Status::Failed,
+            Kind::Missing | Kind::NotRun | Kind::NoValidExample => Status::Failed,
             Kind::Unreadable | Kind::Crash | Kind::Timeout => Status::Error,
         }
     }
@@ -80,9 +93,9 @@ impl Mismatch {
 }
 
 impl Outcome {
-    pub fn new(file: String, expected: Verdict, problems: Vec<Mismatch>) -> Self {
+    pub fn new(file: String, expected: impl Into<Option<Verdict>>, problems: Vec<Mismatch>) -> Self {
         let status = problems.iter().map(Mismatch::status).max().unwrap_or(Status::Passed);
-        Self { file, expected, status, problems }
+        Self { file, expected: expected.into(), status, problems }
     }
 }
 
@@ -90,6 +103,18 @@ impl Tested {
     pub fn new(results: Vec<Outcome>, coverage: Coverage) -> Self {
         let count = |status| results.iter().filter(|outcome| outcome.status == status).count();
         let [passed, failed, errors] = [Status::Passed, Status::Failed, Status::Error].map(count);
-        Self { passed, failed, errors, results, coverage }
+        let ok = failed + errors == 0;
+        Self { ok, passed, failed, errors, results, coverage, min_coverage: None, warnings: Vec::new() }
+    }
+
+    pub fn require_coverage(&mut self, percent: f64) {
+        self.min_coverage = Some(percent);
+        self.ok &= self.shortfall().is_none();
+    }
+
+    /// A sentence, if the coverage is not enough.
+    pub fn shortfall(&self) -> Option<String> {
+        let least = self.min_coverage.filter(|&least| self.coverage.percent < least)?;
+        Some(format!("the coverage is {}, below --min-coverage {least}%", self.coverage.shown()))
     }
 }

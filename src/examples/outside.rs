@@ -1,6 +1,6 @@
 //! Another validator, run as a program on each example.
 
-use super::{Mismatch, Verdict, find::Example, outcome::Kind};
+use super::{Mismatch, Verdict, find::documents, outcome::Kind};
 use crate::{
     rdf::turtle,
     support::{
@@ -33,6 +33,13 @@ const QUOTED_LINES: usize = 8;
 static STATED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?ims-u)(?:[#:"]conforms\b.{0,160}?|^\W*conforms\W*)\b(true|false)\b"#).expect("a fixed pattern")
 });
+/// The same in words.
+static AFFIRMED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?im-u)^\W*(the )?(data )?(graph )?conforms\W*$").expect("a fixed pattern"));
+static DENIED: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"(not|n't) conform|^\W*(the )?(data )?(graph )?(is )?(not valid|invalid|non-?conform\w*)\W*$";
+    Regex::new(&format!("(?im-u){words}")).expect("a fixed pattern")
+});
 /// Python, Java and Node.js die with status 1, which is also the status of invalid data.
 static DIED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m-u)^Traceback \(|^Exception in thread|^\s+at .+:\d+\)?$|Validation Failure")
@@ -48,14 +55,14 @@ pub struct Outside {
 }
 
 impl Outside {
-    /// `line` is split into words as a shell would, and nothing in it is expanded. `shapes` are the files given.
-    pub fn new(line: &str, limit: Duration, world: &World, shapes: &[PathBuf]) -> Result<Self> {
+    /// `line` is split into words as a shell would, and nothing in it is expanded.
+    pub fn new(line: &str, limit: Duration, world: &World) -> Result<Self> {
         let words = shlex::split(line).ok_or_else(|| Error::input("--validator: a quote is not closed"))?;
         if !words.iter().skip(1).any(|word| word.contains(DATA)) {
             return Err(Error::input("--validator: expected a command with {data} where the example's path goes"));
         }
-        let (shapes, merged) = match shapes {
-            [file] if file.is_file() && !is_gzip(file) => (file.clone(), None),
+        let (shapes, merged) = match &*documents(world.shapes_files())? {
+            [file] if !is_gzip(file) => (file.clone(), None),
             _ => {
                 let file = tempfile::Builder::new().prefix("shapes").suffix(".ttl").tempfile()?;
                 let mut out = BufWriter::new(file.as_file());
@@ -68,13 +75,13 @@ impl Outside {
         Ok(Self { words, shapes, limit, _merged: merged })
     }
 
-    /// What is wrong with its answer on an example, if anything. A program that cannot be started is an error.
-    pub(super) fn hold(&self, example: &Example) -> Result<Option<Mismatch>> {
+    /// A program that cannot be started is an error.
+    pub(super) fn ask(&self, example: &Path) -> Result<Reply> {
         // Files, since a full pipe would stall it, and a child of its own could hold one open past the limit.
         let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let program = &self.words[0];
         let mut command = Command::new(program);
-        command.args(self.words[1..].iter().map(|word| self.filled(word, &example.file)));
+        command.args(self.words[1..].iter().map(|word| self.filled(word, example)));
         command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let mut child = command.spawn().at(format_args!("--validator: {program} could not be started"))?;
         let status = child.wait_timeout(self.limit)?;
@@ -83,18 +90,15 @@ impl Outside {
             child.wait()?;
         }
         let (stdout, stderr) = (contents(&mut stdout)?, contents(&mut stderr)?);
-        let (kind, found) = match status.map(|status| (status, verdict(status, &stdout, &stderr))) {
-            Some((_, Some(verdict))) if verdict == example.verdict => return Ok(None),
-            Some((_, Some(verdict))) => (Kind::Disagreement, format!("{verdict}, says {program}")),
-            Some((status, None)) => (Kind::Crash, format!("no verdict: {program} crashed ({status})")),
-            None => (Kind::Timeout, format!("no verdict: {program} timed out after {:?}; see --timeout", self.limit)),
-        };
-        let said = if kind == Kind::Disagreement || stderr.is_empty() { &stdout } else { &stderr };
+        let answer = status.map_or(Answer::TimedOut(self.limit), |status| answer(status, &stdout, &stderr));
+        let has_ended_well = matches!(answer, Answer::Stated(_) | Answer::Status(_)) && !stdout.is_empty();
+        let said = if has_ended_well || stderr.is_empty() { &stdout } else { &stderr };
         let said = String::from_utf8_lossy(said);
         let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let quoted = lines[lines.len().saturating_sub(QUOTED_LINES)..].iter();
-        let details = quoted.map(|line| format!("| {}", shortened(line, 300))).collect();
-        Ok(Some(Mismatch { details, ..Mismatch::new(kind, example.verdict, found) }))
+        let last_words = quoted.map(|line| format!("| {}", shortened(line, 300))).collect();
+        let has_failed = status.is_some_and(|status| !status.success());
+        Ok(Reply { program: program.clone(), answer, has_failed, last_words })
     }
 
     /// A path is put in once and as it is, so that nothing in a file's name is taken for a placeholder or a flag.
@@ -118,14 +122,67 @@ fn contents(file: &mut File) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// What its report says, since some exit with 0 whatever they find; or else what its status says.
-fn verdict(status: ExitStatus, stdout: &[u8], stderr: &[u8]) -> Option<Verdict> {
-    let stated = STATED.captures(stdout).map(|found| found[1].eq_ignore_ascii_case(b"true"));
-    let has_died = DIED.is_match(stderr) || DIED.is_match(stdout) || stdout.is_empty() && !stderr.is_empty();
-    match (status.code()?, stated) {
-        (0, None | Some(true)) => Some(Verdict::Valid),
-        (0 | 1, Some(false)) => Some(Verdict::Invalid),
-        (1, None) if !has_died => Some(Verdict::Invalid),
-        _ => None,
+/// What another validator made of one example.
+pub(super) struct Reply {
+    program: String,
+    answer: Answer,
+    /// Whether its status was not 0.
+    has_failed: bool,
+    last_words: Vec<String>,
+}
+
+enum Answer {
+    Stated(Verdict),
+    /// It printed no verdict, and its status was 0 or 1.
+    Status(Verdict),
+    Crashed(ExitStatus),
+    TimedOut(Duration),
+}
+
+impl Reply {
+    /// Whether this shows that the validator's status tells invalid data from valid.
+    pub fn fails_by_status(&self) -> bool {
+        self.has_failed && matches!(self.answer, Answer::Stated(Verdict::Invalid) | Answer::Status(Verdict::Invalid))
+    }
+
+    /// What is wrong with it, if anything. Some validators exit with 0 whatever they find, so that status is a verdict
+    /// only where other replies have shown that the `status_tells`.
+    pub fn mismatch(self, expected: Verdict, status_tells: bool) -> Option<Mismatch> {
+        let program = self.program;
+        let (kind, found) = match self.answer {
+            Answer::Status(Verdict::Valid) if !status_tells => {
+                let why = "printed neither sh:conforms nor Conforms:, and never exited with 1";
+                (Kind::Crash, format!("no verdict: {program} {why}"))
+            }
+            Answer::Stated(verdict) | Answer::Status(verdict) if verdict == expected => return None,
+            Answer::Stated(verdict) | Answer::Status(verdict) => {
+                (Kind::Disagreement, format!("{verdict}, says {program}"))
+            }
+            Answer::Crashed(status) => (Kind::Crash, format!("no verdict: {program} crashed ({status})")),
+            Answer::TimedOut(limit) => {
+                (Kind::Timeout, format!("no verdict: {program} timed out after {limit:?}; see --timeout"))
+            }
+        };
+        Some(Mismatch { details: self.last_words, ..Mismatch::new(kind, expected, found) })
+    }
+}
+
+/// What its report says, or else its words, or else its status.
+fn answer(status: ExitStatus, stdout: &[u8], stderr: &[u8]) -> Answer {
+    let is_said = |pattern: &Regex| pattern.is_match(stdout) || pattern.is_match(stderr);
+    let reported = STATED.captures(stdout).or_else(|| STATED.captures(stderr));
+    let conforms = match reported {
+        Some(found) => Some(found[1].eq_ignore_ascii_case(b"true")),
+        None if is_said(&DIED) => return Answer::Crashed(status),
+        None if is_said(&DENIED) => Some(false),
+        None if is_said(&AFFIRMED) => Some(true),
+        None => None,
+    };
+    match (status.code(), conforms) {
+        (Some(0), Some(true)) => Answer::Stated(Verdict::Valid),
+        (Some(0 | 1), Some(false)) => Answer::Stated(Verdict::Invalid),
+        (Some(0), None) => Answer::Status(Verdict::Valid),
+        (Some(1), None) if stderr.is_empty() || !stdout.is_empty() => Answer::Status(Verdict::Invalid),
+        _ => Answer::Crashed(status),
     }
 }

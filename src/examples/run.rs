@@ -4,16 +4,16 @@ use super::{
     Coverage, Mismatch, Outcome, Outside, Paths, Status, Tested, Verdict,
     claims::{self, Reason, Recorded},
     coverage::Bearing,
-    find::{Example, Found},
+    find::Example,
     graph::{Graph, read_example},
-    manifest::{self, Manifest},
+    listed::Listed,
     outcome::Kind,
+    outside::Reply,
 };
 use crate::{
     engine::Failure,
     shapes::ConstraintId,
     support::{
-        Map,
         error::{At, Error, Result},
         input::Source,
         run::Run,
@@ -22,8 +22,9 @@ use crate::{
     world::World,
 };
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
 /// Failures that are spelt out for one example. The rest are counted.
@@ -31,57 +32,71 @@ const SHOWN: usize = 5;
 
 /// Runs the examples under the world's shapes, which are parsed once for all. `inputs` are the world's own files.
 pub fn test(world: &World, paths: &Paths, inputs: &[PathBuf], outside: Option<&Outside>, run: Run) -> Result<Tested> {
-    let found = paths.find(world.options.format.is_some(), inputs, run)?;
-    let records = records(world, &found, run)?;
+    let found = paths.find(world.options.format.is_some(), inputs)?;
+    let Listed { examples, records, unrun } = Listed::new(world, found, run)?;
     let work = |example: &Example| {
-        let name = example.file.display().to_string();
-        let (mut problems, bearings) = try_example(world, example, records.get(&example.place), run)
-            .unwrap_or_else(|error| (vec![unreadable(example.verdict, &error)], BTreeMap::new()));
-        if let Some(outside) = outside.filter(|_| problems.iter().all(|problem| problem.status() != Status::Error)) {
-            let label = records.get(&example.place).and_then(|recorded| recorded.label.clone());
-            problems.extend(outside.hold(example)?.map(|problem| Mismatch { constraint: label, ..problem }));
-        }
-        Ok((Outcome::new(name, example.verdict, problems), bearings))
+        let warnings = Mutex::new(Vec::new());
+        let (problems, bearings) =
+            try_example(world, example, records.get(&example.place), Run { observer: &warnings, ..run })
+                .unwrap_or_else(|error| (vec![unreadable(example.verdict, &error)], BTreeMap::new()));
+        let outside = outside.filter(|_| problems.iter().all(|problem| problem.status() != Status::Error));
+        let reply = outside.map(|outside| outside.ask(&example.file)).transpose()?;
+        Ok(Tried { problems, bearings, reply, warnings: warnings.into_inner().unwrap_or_default() })
     };
-    let (mut results, mut bearings) = (Vec::new(), Vec::new());
-    run.ordered(found.examples.iter().map(Ok), work, |(outcome, own)| {
-        results.push(outcome);
-        bearings.push(own);
-        run.observer.progress(results.len() as u64, Some(found.examples.len() as u64), "examples");
+    let mut tried = Vec::new();
+    run.ordered(examples.iter().map(Ok), work, |own| {
+        tried.push(own);
+        run.observer.progress(tried.len() as u64, Some(examples.len() as u64), "examples");
         Ok(())
     })?;
+    warn(&examples, &tried, run);
+
+    let status_tells = tried.iter().filter_map(|own| own.reply.as_ref()).any(Reply::fails_by_status);
+    let (mut results, mut bearings) = (Vec::new(), Vec::new());
+    for (example, Tried { mut problems, bearings: own, reply, .. }) in examples.iter().zip(tried) {
+        if let Some(problem) = reply.and_then(|reply| reply.mismatch(example.verdict, status_tells)) {
+            let label = records.get(&example.place).and_then(|recorded| recorded.label.clone());
+            problems.push(Mismatch { constraint: label, ..problem });
+        }
+        results.push(Outcome::new(example.file.display().to_string(), example.verdict, problems));
+        bearings.push(own);
+    }
     let all = results.iter().zip(&bearings).flat_map(|(outcome, own)| {
         own.iter().map(|(&constraint, &bearing)| (constraint, bearing, outcome.file.as_str()))
     });
     let coverage = Coverage::new(world, &all.collect::<Vec<_>>(), "example");
+    results.extend(unrun);
+    results.sort_by(|a, b| Path::new(&a.file).cmp(Path::new(&b.file)));
     Ok(Tested::new(results, coverage))
+}
+
+/// What came of one example.
+struct Tried {
+    problems: Vec<Mismatch>,
+    bearings: Bearings,
+    /// That of the other validator.
+    reply: Option<Reply>,
+    warnings: Vec<String>,
+}
+
+/// Gives each warning once, with the first file that it is about.
+fn warn(examples: &[Example], tried: &[Tried], run: Run) {
+    let mut files = BTreeMap::<&str, Vec<&Path>>::new();
+    for (example, own) in examples.iter().zip(tried) {
+        own.warnings.iter().for_each(|warning| files.entry(warning).or_default().push(&example.file));
+    }
+    for (warning, files) in files {
+        let first = files[0].display().to_string();
+        match files.len() - 1 {
+            0 if warning.contains(&first) => run.warn(warning),
+            0 => run.warn(format!("{first}: {warning}")),
+            others => run.warn(format!("{first} and {}: {warning}", counted(others, "other example"))),
+        }
+    }
 }
 
 pub(super) fn unreadable(verdict: Verdict, error: &Error) -> Mismatch {
     Mismatch::new(Kind::Unreadable, verdict, format!("no verdict: {error}"))
-}
-
-/// What the manifests in each example's folder, and in the one above, say of it.
-fn records(world: &World, found: &Found, run: Run) -> Result<Map<PathBuf, Recorded>> {
-    let folders = found.examples.iter().flat_map(|example| example.place.ancestors().skip(1).take(2));
-    let mut folders = BTreeSet::from_iter(folders);
-    folders.extend(found.manifests.iter().filter_map(|manifest| manifest.parent()));
-    let mut records = Map::default();
-    for folder in folders {
-        let (terms, file) = (world.terms(), folder.join(manifest::FILE));
-        if !file.is_file() {
-            continue;
-        }
-        let manifest = Manifest::read(world, &terms, &file, run)?;
-        let missing: Vec<&String> = manifest.entries.keys().filter(|name| !folder.join(name).exists()).collect();
-        if let Some(first) = missing.first().filter(|_| found.manifests.contains(&file)) {
-            let count = counted(missing.len(), "missing example");
-            run.warn(format!("{} lists {count}; the first is {first}", file.display()));
-        }
-        records
-            .extend(manifest.entries.into_iter().map(|(name, entry)| (folder.join(Path::new(&name)), entry.recorded)));
-    }
-    Ok(records)
 }
 
 type Bearings = BTreeMap<ConstraintId, Bearing>;

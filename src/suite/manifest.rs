@@ -1,11 +1,11 @@
 //! `manifest.ttl`: the cases as tests in the form of the W3C test suite.
 
-use super::{Row, Suite, layout::file, staging::Staging};
+use super::{Row, Suite, layout::file};
 use crate::{
     rdf::{Id, Prefixes, literal, turtle, vocab::SH},
     record::{Failure, GraphMode},
     shapes::{Check, Target},
-    support::{error::Result, run::Run, text::percent_encoded_path},
+    support::{error::Result, run::Run, staging::Staging, text::percent_encoded_path},
     world::World,
 };
 use std::{io::Write, sync::Mutex};

@@ -6,11 +6,10 @@ mod layout;
 mod manifest;
 pub mod patch;
 mod read;
+mod replace;
 pub mod sparql;
-mod staging;
 mod write;
 
 pub use layout::Row;
 pub use read::Suite;
-pub use staging::clean_up_on_signals;
 pub use write::{Destination, Writer};

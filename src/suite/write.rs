@@ -2,14 +2,18 @@
 
 use super::{
     layout::{Row, SuiteSummary, check_case_path, file},
-    manifest, patch, sparql,
-    staging::Staging,
+    manifest, patch, replace, sparql,
 };
 use crate::{
     rdf::{Index, Quad, Terms, turtle},
     record::{self, Case, End, FORMAT, Header, Kind, Options, Stage},
     select::Matcher,
-    support::{error::Result, run::Run, text::counted},
+    support::{
+        error::{At, Result},
+        run::Run,
+        staging::{Staging, check_settled},
+        text::counted,
+    },
     verify::Verdict,
     world::World,
 };
@@ -43,6 +47,7 @@ impl Destination {
 /// A suite in the making. Threads may add cases in any order. Unless it is finished, it leaves nothing behind.
 pub struct Writer {
     staging: Staging,
+    force: bool,
     no_graphs: bool,
     listed: Mutex<Listed>,
 }
@@ -57,8 +62,10 @@ struct Listed {
 impl Writer {
     /// Call it before the long work: this is what refuses a folder.
     pub fn create(destination: &Destination) -> Result<Self> {
-        let staging = Staging::new(&destination.folder, destination.force)?;
-        Ok(Self { staging, no_graphs: destination.no_graphs, listed: Mutex::default() })
+        let &Destination { ref folder, force, no_graphs } = destination;
+        check_settled(folder)?;
+        replace::check_free(folder, force).at(folder.display())?;
+        Ok(Self { staging: Staging::new(folder)?, force, no_graphs, listed: Mutex::default() })
     }
 
     /// Writes the folder of a case that holds, and notes in the case whether it has a `repair.ru`.
@@ -148,6 +155,7 @@ impl Writer {
             Ok(writeln!(out)?)
         })?;
         manifest::write(&self.staging, world, run)?;
-        self.staging.commit()
+        // The folder is looked at again, since the work may have taken hours.
+        self.staging.commit(file::SUMMARY, |target| replace::replaced(target, self.force))
     }
 }

@@ -5,6 +5,7 @@ pub mod hash;
 pub mod input;
 pub mod limits;
 pub mod run;
+pub mod staging;
 pub mod text;
 
 /// A map for lookups only: its order differs from run to run, so it must never reach output.

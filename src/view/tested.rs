@@ -3,10 +3,8 @@
 use super::page::{Ink, Page, Style};
 use crate::{
     examples::{Coverage, Covered, Made, Mismatch, Outcome, State, Status, Tested},
-    support::text::{counted, printable},
+    support::text::counted,
 };
-use quick_xml::{Writer, events::BytesText};
-use std::io::{self, Write};
 
 /// Quiet for what passes.
 pub fn tested(tested: &Tested, style: Style) -> String {
@@ -17,7 +15,7 @@ pub fn tested(tested: &Tested, style: Style) -> String {
     }
     gaps(&mut page, &tested.coverage);
     let Tested { passed, failed, errors, coverage, .. } = tested;
-    let verdict = if failed + errors == 0 { (Ink::Green, "ok") } else { (Ink::Red, "FAILED") };
+    let verdict = if tested.ok { (Ink::Green, "ok") } else { (Ink::Red, "FAILED") };
     let counts = format!(". {passed} passed; {failed} failed; {}", counted(*errors, "error"));
     page.gap();
     page.line(0, &[(Ink::Plain, "test result: "), verdict, (Ink::Plain, &counts)]);
@@ -29,6 +27,9 @@ pub fn tested(tested: &Tested, style: Style) -> String {
     };
     let line = format!("coverage: {guarded} of {all} guarded ({}){dead}{skipped}", coverage.shown());
     page.line(0, &[(Ink::Plain, &line)]);
+    if let Some(shortfall) = tested.shortfall() {
+        page.line(0, &[(Ink::Red, &shortfall)]);
+    }
     page.text
 }
 
@@ -70,34 +71,4 @@ fn gaps(page: &mut Page, coverage: &Coverage) {
             }
         }
     }
-}
-
-/// JUnit's XML, with a test case for each example.
-pub fn junit(tested: &Tested, out: &mut dyn Write) -> io::Result<()> {
-    // XML cannot hold these, even escaped.
-    let safe = |text: &str| printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let case = |writer: &mut Writer<_>, outcome: &Outcome| {
-        let names = [("classname", outcome.expected.word()), ("name", &safe(&outcome.file))];
-        let element = writer.create_element("testcase").with_attributes(names);
-        let Some(first) = outcome.problems.first() else { return element.write_empty().map(drop) };
-        let message = safe(&format!("expected {}; found {}", first.expected, first.found));
-        let lines = outcome.problems.iter().flat_map(Mismatch::lines);
-        let text: String = lines.map(|(indent, line)| " ".repeat(indent) + &safe(&line) + "\n").collect();
-        let inside = |writer: &mut Writer<_>| {
-            let problem = writer.create_element(if outcome.status == Status::Error { "error" } else { "failure" });
-            problem.with_attribute(("message", &*message)).write_text_content(BytesText::new(&text)).map(drop)
-        };
-        element.write_inner_content(inside).map(drop)
-    };
-    let [tests, failures, errors] = [tested.results.len(), tested.failed, tested.errors].map(|count| count.to_string());
-    let totals = [("name", "misshape"), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    let mut writer = Writer::new_with_indent(&mut *out, b' ', 2);
-    writer.create_element("testsuites").with_attributes(totals).write_inner_content(|writer| {
-        let suite = writer.create_element("testsuite").with_attributes(totals);
-        suite
-            .write_inner_content(|writer| tested.results.iter().try_for_each(|outcome| case(writer, outcome)))
-            .map(drop)
-    })?;
-    writeln!(out)
 }

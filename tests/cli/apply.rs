@@ -40,8 +40,8 @@ pub fn unnamed_in_graphs() -> Scratch {
 fn a_plain_graph_is_the_reference_less_what_the_case_deletes() {
     let scratch = unnamed();
     let expected = scratch.sh("misshape canon -d data.ttl").ok().stdout.replace(&format!("{NAME_OF_A}\n"), "");
-    for flags in ["--plain", "--case k01/case-000"] {
-        assert_eq!(scratch.sh(format!("misshape apply {flags} --bare cases.jsonl")).ok().stdout, expected);
+    for flags in ["--plain", "--case k01/case-000", "--plain --bare"] {
+        assert_eq!(scratch.sh(format!("misshape apply {flags} cases.jsonl")).ok().stdout, expected);
     }
 }
 
@@ -66,7 +66,7 @@ fn named_graphs_are_kept_apart_in_the_name() {
     let named = "<urn:misshape:case:k01/case-000?g=%3Chttp%3A%2F%2Fexample.org%2Fg%3E>";
     assert_eq!(graphs, [named, "<urn:misshape:case:k01/case-000>"]);
     scratch
-        .sh("misshape apply cases.jsonl | misshape verify; misshape apply --plain cases.jsonl | misshape verify")
+        .sh("misshape apply cases.jsonl | misshape verify; misshape apply --plain --with-records cases.jsonl | misshape verify")
         .ok();
 }
 

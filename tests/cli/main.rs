@@ -11,6 +11,7 @@ mod examples;
 mod expand;
 mod fair;
 mod filter;
+mod folder;
 mod generate;
 mod groups;
 mod help;

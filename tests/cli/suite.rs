@@ -151,6 +151,8 @@ fn force_replaces_a_suite_and_nothing_else() {
     scratch.sh("rm suite/k02/case-000/answer.ru; cp -r suite/k02/case-000 suite/k02/mended").ok();
     scratch.sh(format!("{WRITE} --force")).refuses("k02/mended");
     scratch.sh("rm -r suite/k02/mended; cd suite; misshape verify --force --out . .").refuses("working folder");
+    let from_itself = "misshape generate -d suite/k02/case-000/graph.nt -s shapes.ttl --force --out suite";
+    scratch.sh(from_itself).refuses("graph.nt, which is an input");
     scratch.sh("chmod 750 suite; sed 2d cases.jsonl | misshape verify --force --out suite").ok();
     assert!(!scratch.exists("suite/k02/case-000") && scratch.exists("suite/k02/case-001"));
     scratch.sh("misshape verify --force --out suite suite; ls -ld suite | grep ^drwxr-x---").ok();

@@ -79,7 +79,18 @@ fn a_valid_example_guards_what_is_negated() {
 #[test]
 fn the_least_coverage_is_a_percentage_or_a_fraction() {
     let scratch = folder();
-    for (least, status) in [("14", 0), ("14.3%", 1), ("0.14", 0), ("0.15", 1), ("100", 1), ("101", 2), ("nan", 2)] {
+    for (least, status) in [
+        ("14", 0),
+        ("14.3%", 1),
+        ("0.14", 0),
+        ("0.15", 1),
+        ("100", 1),
+        ("101", 2),
+        ("1", 2),
+        ("1%", 0),
+        ("1.0", 1),
+        ("nan", 2),
+    ] {
         test(&scratch, &format!("t --min-coverage {least}")).exits(status);
     }
 }
@@ -87,12 +98,76 @@ fn the_least_coverage_is_a_percentage_or_a_fraction() {
 #[test]
 fn flags_give_verdicts_to_files_of_any_name_and_syntax() {
     let scratch = folder();
-    scratch.turtle("good/a.ttl", "ex:a a ex:Book ; ex:title 'A' .").turtle("t/notes.ttl", "");
+    scratch.turtle("good/a.ttl", "ex:a a ex:Book ; ex:title 'A' .");
     scratch.write("bad.jsonld", r#"{"@id": "urn:a", "@type": "http://example.org/Book"}"#);
     prints(test(&scratch, "--valid good --invalid bad.jsonld").ok(), "2 passed");
     test(&scratch, "--invalid good").exits(1);
     test(&scratch, "--valid good --invalid good/a.ttl").refuses("both --valid and --invalid");
-    test(&scratch, "t").ok().says("1 file not run").says("t/notes.ttl");
+}
+
+#[test]
+fn an_rdf_file_that_was_not_run_fails_the_run() {
+    let book = "<urn:a> a <http://example.org/Book> .";
+    let json = r#"{"@id": "urn:a", "@type": "http://example.org/Book"}"#;
+    for (name, text) in
+        [("a.invaild.ttl", book), ("a.invalid.tll", book), ("a.invalid", book), ("a_invalid.json", json)]
+    {
+        let scratch = folder();
+        let outcome = test(scratch.write(&format!("t/deep/{name}"), text), "t");
+        prints(outcome.exits(1), &format!("FAILED t/deep/{name}\n"));
+        prints(&outcome, "2 passed; 1 failed");
+    }
+    let scratch = folder();
+    scratch.turtle("good/a.ttl", "").write("good/README.md", "# Valid files");
+    test(&scratch, "--valid good").ok();
+    test(scratch.write("good/b.tll", book), "--valid good").exits(1);
+}
+
+#[test]
+fn notes_backups_reports_and_inputs_may_lie_among_the_examples() {
+    let scratch = folder();
+    scratch
+        .sh("cd t; cp book.valid.ttl book.valid.ttl~; echo Why > book.valid.md; mkdir shapes; cp ../*.ttl shapes")
+        .ok();
+    scratch.write("t/package.json", r#"{"name": "shapes"}"#);
+    for _ in 0..2 {
+        prints(scratch.sh("misshape test -s t/shapes t --junit t/junit.xml --html t/page.html").ok(), "2 passed");
+    }
+}
+
+#[test]
+fn a_report_replaces_no_input_and_no_rdf_file() {
+    let scratch = folder();
+    scratch.sh("cp shapes.ttl shapes.txt; ln -s t/book.valid.ttl link.html").ok();
+    scratch.write("other.xml", r#"<x:A xmlns:x="urn:x:"/>"#).write("context", "{}");
+    let before = scratch.tree("");
+    for flag in ["--junit", "--html"] {
+        for file in ["shapes.ttl", "t/*.valid.ttl", "shapes.txt", "link.html", "other.xml", "context", "new.ttl"] {
+            test(&scratch, &format!("t --context urn:c=context {flag} {file}")).refuses(flag);
+        }
+    }
+    test(&scratch, "t --junit same --html same").refuses("the same file");
+    assert!(scratch.tree("") == before);
+}
+
+#[test]
+fn every_report_says_what_the_terminal_says() {
+    let scratch = folder();
+    scratch.turtle("t/odd.valid.ttl", "<urn:a#b#c> ex:p 1 .").turtle("t/odder.valid.ttl", "<urn:a#b#c> ex:p 2 .");
+    let flags = "t --min-coverage 50 --junit out.xml --html out.html";
+    let (gate, warning) = ("14.2%, below --min-coverage 50%", "t/odd.valid.ttl and 1 other example: read 1 term");
+    let outcome = test(&scratch, flags);
+    prints(outcome.exits(1).says(gate).says(warning), "test result: FAILED");
+    assert_eq!(outcome.stderr.matches("ill-formed").count(), 1);
+    let json: Value = serde_json::from_str(&test(&scratch, &format!("{flags} --json -q")).exits(1).stdout).unwrap();
+    assert!(json["ok"] == false && json["min_coverage"] == 50.0 && json["warnings"].to_string().contains(warning));
+    let has_all = |file: &str, words: &[&str]| words.iter().all(|words| scratch.read(file).contains(words));
+    assert!(has_all("out.xml", &[r#"failures="1""#, gate, warning]));
+    assert!(has_all("out.html", &["test: FAILED", gate, warning]));
+
+    test(&scratch, "t --junit out.xml --html out.html").ok();
+    test(scratch.write("shapes.ttl", "\nnonsense"), flags).refuses("shapes.ttl:2");
+    assert!(has_all("out.xml", &[r#"errors="1""#, "shapes.ttl:2"]) && has_all("out.html", &["FAILED", "shapes.ttl:2"]));
 }
 
 #[test]
@@ -125,10 +200,14 @@ fn another_validator_is_held_to_the_same_examples() {
     assert!(!scratch.exists("x"));
     let with = |script: &str| test(scratch.write("v.sh", script), "t --timeout 0.5 --validator 'bash v.sh {data}'");
     prints(
-        with("exit 0").exits(1),
+        with("echo Conforms: True").exits(1),
         "FAILED t/deep/untitled.invalid.ttl\n  expected: invalid\n  found:    valid, says bash",
     );
     with("[[ $1 != *invalid* ]]").ok();
+    for says_nothing in ["exit 0", "echo Done"] {
+        prints(with(says_nothing).refuses("never exited with 1"), "0 passed");
+    }
+    prints(with("echo 'Does not conform, 1 violations'").exits(1), "found:    invalid, says bash");
     // As Jena does, it says so only in its report.
     with("[[ $1 == *invalid* ]] && c=false; echo \"[ a sh:ValidationReport ; sh:conforms  ${c:-true} ] .\"").ok();
     for crash in ["echo Loading; echo 'Traceback (most recent call last):' >&2; exit 1", "exit 3", "kill -9 $$"] {
@@ -137,6 +216,14 @@ fn another_validator_is_held_to_the_same_examples() {
     with("exec sleep 60").refuses("timed out");
     test(&scratch, "t --validator './absent {data}'").refuses("could not be started");
     test(&scratch, "t --validator true").refuses("{data}");
+}
+
+#[test]
+fn another_validator_gets_the_imported_shapes() {
+    let scratch = folder();
+    scratch.turtle("shapes.ttl", "ex:main owl:imports ex:lib .");
+    scratch.turtle("vendor/lib.ttl", &format!("ex:lib a owl:Ontology . {SHAPES}"));
+    test(&scratch, "t --imports vendor --validator 'misshape validate -s {shapes} -d {data}'").ok();
 }
 
 #[test]

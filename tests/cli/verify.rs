@@ -31,7 +31,7 @@ fn records_and_graphs_give_the_same_cases_on_any_number_of_threads() {
 fn a_graph_with_one_triple_mended_or_added_is_refuted() {
     let scratch = unnamed();
     let with = |line: &str| {
-        let graph = scratch.sh("misshape apply --plain cases.jsonl").ok().stdout.clone();
+        let graph = scratch.sh("misshape apply --plain --with-records cases.jsonl").ok().stdout.clone();
         scratch.feed("misshape verify --emit cases --out suite", graph + line)
     };
     let mended = with(NAME_OF_A);
@@ -136,9 +136,12 @@ fn lines_may_be_reordered_and_blank_nodes_relabelled() {
 
 #[test]
 fn verified_graphs_are_passed_on_bare() {
-    for (scratch, flags) in [(four_cases(), ""), (unnamed(), "--plain")] {
+    for (scratch, flags) in [(four_cases(), ""), (unnamed(), "--plain --with-records")] {
         let passed = scratch.sh(format!("misshape apply {flags} cases.jsonl | misshape verify --emit graph"));
-        assert_eq!(passed.ok().stdout, scratch.sh(format!("misshape apply {flags} --bare cases.jsonl")).ok().stdout);
+        assert_eq!(
+            passed.ok().stdout,
+            scratch.sh(format!("misshape apply {flags} cases.jsonl | grep -v ^#")).ok().stdout
+        );
     }
 }
 

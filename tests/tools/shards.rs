@@ -27,6 +27,10 @@ exec '{BINARY}' "$@"
 
     scratch.sh(format!("rm broken; {recipe} | misshape verify --out sharded")).ok();
     assert_eq!(runs(), [1, 4, 1]);
+    for other in [recipe.replace("-n 5", "-n 6"), recipe.replace("SHARDS=3", "SHARDS=2")] {
+        assert_eq!(scratch.sh(other).exits(2).says("use an empty folder").stdout, "");
+    }
+    scratch.sh(format!("echo '<urn:a> <urn:b> 1 .' >> 'the model.ttl'; {recipe}")).exits(2).says("use an empty folder");
     let whole = format!("misshape expand {BUILDING} | misshape probe | misshape draw {FLAGS}");
     scratch.sh(format!("{whole} | misshape verify --out whole; diff -r whole sharded >&2")).ok();
 }

@@ -2,16 +2,25 @@
 
 use super::names::{Names, folded};
 use crate::{
-    examples::{Verdict, manifest},
+    examples::{
+        Verdict,
+        find::documents,
+        manifest::{self, Manifest},
+    },
+    rdf::Terms,
     support::{
         Map, Set,
         error::{At, Error, Result},
         hash,
+        run::Run,
+        staging::{Staging, check_settled},
     },
+    world::World,
 };
 use std::{
+    collections::BTreeMap,
     fs,
-    io::{ErrorKind, Write},
+    io::ErrorKind,
     path::{Component, Path, PathBuf},
 };
 
@@ -19,6 +28,17 @@ pub struct Folder {
     pub root: PathBuf,
     /// What it holds, two levels deep, by folded path: the path as it is spelt, and whether that is a real folder.
     present: Map<String, (String, bool)>,
+    /// Its manifest when it was opened.
+    manifest: Option<Vec<u8>>,
+}
+
+/// What a run does to a folder. Files go by their paths from it.
+pub struct Change {
+    /// Each with the digest that it must still have.
+    pub removed: BTreeMap<String, String>,
+    /// Each with its text.
+    pub written: BTreeMap<String, String>,
+    pub manifest: String,
 }
 
 /// A file that needs a name.
@@ -30,6 +50,7 @@ pub struct Nameless<'a> {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self> {
+        check_settled(root)?;
         let (mut present, mut pending) = (Map::default(), vec![String::new()]);
         while let Some(inside) = pending.pop() {
             let folder = root.join(&inside);
@@ -45,7 +66,27 @@ impl Folder {
                 *known = (name, is_folder).min(known.clone());
             }
         }
-        Ok(Self { root: root.to_owned(), present })
+        let mut folder = Self { root: root.to_owned(), present, manifest: None };
+        if folder.has(manifest::FILE) {
+            if !folder.is_plain_file(manifest::FILE) {
+                return Err(folder.not_ours());
+            }
+            let file = root.join(manifest::FILE);
+            folder.manifest = Some(fs::read(&file).at(file.display())?);
+        }
+        Ok(folder)
+    }
+
+    /// Empty if the folder has none.
+    pub fn manifest(&self, world: &World, terms: &Terms, run: Run) -> Result<Manifest> {
+        let Some(bytes) = &self.manifest else { return Ok(Manifest::default()) };
+        let manifest = Manifest::parse(world, terms, &self.root.join(manifest::FILE), bytes, run)?;
+        if manifest.is_ours { Ok(manifest) } else { Err(self.not_ours()) }
+    }
+
+    fn not_ours(&self) -> Error {
+        let error = Error::input("`misshape examples` did not write this").at(self.root.join(manifest::FILE).display());
+        error.hint("give --out a folder of its own")
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -64,8 +105,11 @@ impl Folder {
 
     /// Whether a file is there, with this text.
     pub fn holds(&self, name: &str, text: &str) -> bool {
-        let is_same = |found: Vec<u8>| manifest::digest(&found) == manifest::digest(text.as_bytes());
-        self.is_plain_file(name) && fs::read(self.root.join(name)).is_ok_and(is_same)
+        self.has_digest(name, &manifest::digest(text.as_bytes()))
+    }
+
+    fn has_digest(&self, name: &str, digest: &str) -> bool {
+        self.is_plain_file(name) && fs::read(self.root.join(name)).is_ok_and(|found| manifest::digest(&found) == digest)
     }
 
     /// The spelling of a subfolder that is there already. A file or a link of that name has to be passed by.
@@ -116,37 +160,39 @@ impl Folder {
         !self.has(name) && self.present.insert(folded(name), (name.to_owned(), false)).is_none()
     }
 
-    /// Removes a file, and its folder if that is then empty.
-    pub fn remove(&self, name: &str) -> Result<()> {
-        let file = self.root.join(name);
-        fs::remove_file(&file).at(file.display())?;
-        if let Some(folder) = file.parent().filter(|_| name.contains('/'))
-            && folder.read_dir().at(folder.display())?.next().is_none()
-        {
-            fs::remove_dir(folder).at(folder.display())?;
-        }
-        Ok(())
-    }
-
-    /// The file appears whole or not at all. Only the manifest may be there already.
-    pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        if self.holds(name, text) {
+    /// Makes the whole change or none of it. It is refused if what it replaces was changed since it was read.
+    pub fn change(&self, Change { removed, mut written, manifest }: Change) -> Result<()> {
+        written.retain(|name, text| removed.contains_key(name) || !self.holds(name, text));
+        if removed.is_empty() && written.is_empty() && self.holds(manifest::FILE, &manifest) {
             return Ok(());
         }
-        let file = self.root.join(name);
-        let write = || -> Result<()> {
-            let folder = file.parent().unwrap_or(&self.root);
-            fs::create_dir_all(folder)?;
-            let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-            draft.write_all(text.as_bytes())?;
-            let kept = if name == manifest::FILE { draft.persist(&file) } else { draft.persist_noclobber(&file) };
-            kept.map(drop).map_err(|failed| Error::from(failed.error))
+        written.insert(manifest::FILE.to_owned(), manifest);
+        let staging = Staging::new(&self.root)?;
+        for (name, text) in &written {
+            staging.write(name, |out| Ok(out.write_all(text.as_bytes())?))?;
+        }
+        let changed = |name: &str| {
+            Error::input(format!("another run or a person changed {name} during this run")).hint("nothing was written")
         };
-        write().at(file.display())
+        staging.commit(manifest::FILE, |target| {
+            if fs::read(target.join(manifest::FILE)).ok() != self.manifest {
+                return Err(changed(manifest::FILE));
+            }
+            if let Some((name, _)) = removed.iter().find(|(name, digest)| !self.has_digest(name, digest)) {
+                return Err(changed(name));
+            }
+            let old_manifest = self.manifest.as_ref().map(|_| PathBuf::from(manifest::FILE));
+            Ok(removed.keys().map(PathBuf::from).chain(old_manifest).collect())
+        })
+    }
+
+    /// The path from this folder to each file of the shapes.
+    pub fn shapes_paths(&self, world: &World) -> Result<Vec<String>> {
+        documents(world.shapes_files())?.iter().map(|file| self.path_to(file)).collect()
     }
 
     /// The path of a file from this folder, which need not exist yet.
-    pub fn path_to(&self, file: &Path) -> Result<String> {
+    fn path_to(&self, file: &Path) -> Result<String> {
         let [file, root] = [file, &self.root].map(|path| std::path::absolute(path).at(path.display()));
         let (file, root) = (resolved(&file?), resolved(&root?));
         let path = pathdiff::diff_paths(&file, root).unwrap_or(file);

@@ -15,11 +15,7 @@ mod valid;
 
 pub use stock::Made;
 
-use super::{
-    Verdict,
-    graph::read_example,
-    manifest::{self, Manifest},
-};
+use super::{Verdict, graph::read_example, manifest::Manifest};
 use crate::{
     edit::Polarity::Violate,
     engine::is_negated,
@@ -60,20 +56,6 @@ impl Destination {
     pub fn open(folder: &Path, updates: bool) -> Result<Self> {
         Ok(Self { folder: Folder::open(folder)?, updates })
     }
-
-    fn manifest(&self, world: &World, terms: &Terms, run: Run) -> Result<Manifest> {
-        if !self.folder.has(manifest::FILE) {
-            return Ok(Manifest::default());
-        }
-        let file = self.folder.root.join(manifest::FILE);
-        match self.folder.is_plain_file(manifest::FILE).then(|| Manifest::read(world, terms, &file, run)).transpose()? {
-            Some(manifest) if manifest.is_ours => Ok(manifest),
-            _ => {
-                let error = Error::input(format!("{}: `misshape examples` did not write this", file.display()));
-                Err(error.hint("give --out a folder of its own"))
-            }
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -109,10 +91,9 @@ struct Maker<'a> {
 /// Brings a folder up to date with a world and its cases. `namespace` is that of the world's made-up nodes, if any.
 pub fn make(world: &World, cases: &[Case], namespace: Option<&str>, to: Destination, run: Run) -> Result<Made> {
     let (maker, terms) = (Maker { world, namespace, updates: to.updates, run }, world.terms());
-    let (manifest, supply) = (to.manifest(world, &terms, run)?, Supply::new(world)?);
-    let shapes = world.shapes_files().map(|file| to.folder.path_to(Path::new(file))).collect::<Result<Vec<_>>>()?;
+    let (Manifest { entries, additions, .. }, supply) = (to.folder.manifest(world, &terms, run)?, Supply::new(world)?);
     let mut stock = Stock::new(&maker, &terms, &supply.gauge, to.folder);
-    manifest.entries.into_iter().try_for_each(|(name, entry)| stock.review(name, entry, run))?;
+    entries.into_iter().try_for_each(|(name, entry)| stock.review(name, entry, run))?;
 
     maker.add_invalid(&mut stock, cases)?;
     if namespace.is_some() {
@@ -125,7 +106,7 @@ pub fn make(world: &World, cases: &[Case], namespace: Option<&str>, to: Destinat
         let has_targets = world.shapes().shapes.iter().any(|shape| !shape.targets.is_empty());
         return Err(if has_targets { error } else { error.hint("give the shapes targets") });
     }
-    stock.write(&shapes)
+    stock.write(additions)
 }
 
 impl Maker<'_> {

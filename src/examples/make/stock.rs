@@ -3,7 +3,7 @@
 use super::{
     Draft, Maker, Purpose,
     edge::{Edge, Gauge},
-    folder::{Folder, Nameless, path},
+    folder::{Change, Folder, Nameless, path},
     names::{Names, folded},
     point::Point,
 };
@@ -13,7 +13,7 @@ use crate::{
         Mismatch, Outcome, Status, Verdict,
         claims::Claim,
         graph::{Graph, read_example},
-        manifest::{self, Entry, Manifest, Notes},
+        manifest::{self, Additions, Entry, Manifest, Notes},
         outcome::Kind,
         run::{problems, unreadable},
     },
@@ -148,8 +148,8 @@ impl<'a> Stock<'a> {
         self.kept.len() + self.stale.len() + self.new.len()
     }
 
-    /// Changes the folder. `shapes` are the paths of the shapes from there.
-    pub fn write(self, shapes: &[String]) -> Result<Made> {
+    /// Changes the folder. `additions` are what people added to its manifest.
+    pub fn write(self, additions: Additions) -> Result<Made> {
         let Self { maker, terms, mut folder, kept: mut entries, stale, new, .. } = self;
         let nameless = new.iter().map(|(draft, _)| Nameless {
             names: &draft.names,
@@ -160,10 +160,10 @@ impl<'a> Stock<'a> {
         let names = folder.name_all(&nameless.collect::<Vec<_>>(), &freed);
 
         let (mut made, mut gone, mut held) =
-            (Made { kept: entries.len(), ..Made::default() }, Vec::new(), Set::default());
+            (Made { kept: entries.len(), ..Made::default() }, BTreeMap::new(), Set::default());
         for (name, Stale { entry, outcome, is_ours }) in stale {
             if maker.updates && is_ours && outcome.status != Status::Error {
-                gone.push(name);
+                gone.insert(name, entry.notes.digest.unwrap_or_default());
                 continue;
             }
             made.edited += usize::from(!is_ours);
@@ -178,15 +178,13 @@ impl<'a> Stock<'a> {
             texts.insert(name, draft.text);
         }
         let typed = |name: &String| folder.root.join(name).display().to_string();
-        made.removed = gone.iter().filter(|name| !texts.contains_key(*name)).map(typed).collect();
-        made.rewritten = gone.iter().filter(|name| texts.contains_key(*name)).map(typed).collect();
-        made.added = texts.keys().filter(|name| gone.binary_search(name).is_err()).map(typed).collect();
+        made.removed = gone.keys().filter(|name| !texts.contains_key(*name)).map(typed).collect();
+        made.rewritten = gone.keys().filter(|name| texts.contains_key(*name)).map(typed).collect();
+        made.added = texts.keys().filter(|name| !gone.contains_key(*name)).map(typed).collect();
 
-        // In this order, a run that is cut short leaves no file of ours that the manifest does not know.
-        let manifest = Manifest { is_ours: true, entries }.text(maker.world, terms, shapes);
-        gone.iter().try_for_each(|name| folder.remove(name))?;
-        folder.write(manifest::FILE, &manifest)?;
-        texts.iter().try_for_each(|(name, text)| folder.write(name, text))?;
+        let shapes = folder.shapes_paths(maker.world)?;
+        let manifest = Manifest { is_ours: true, entries, additions }.text(maker.world, terms, &shapes);
+        folder.change(Change { removed: gone, written: texts, manifest })?;
         Ok(made)
     }
 }

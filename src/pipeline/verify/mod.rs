@@ -58,7 +58,7 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
     let mut reader = Reader::with_rdf(input);
     if apart.is_none() && reader.header()?.is_none() && graphs.data.is_empty() {
         let error = Error::input(
-            "this stream has no header: `apply --bare` and RDF tools drop all records, and grep or jq may drop it",
+            "this stream has no header: RDF tools and `apply` with --bare, --case or --plain drop all records, and grep or jq may drop it",
         );
         return Err(
             error.hint("give the records with --cases FILE, or the header with --header FILE, or --data and --shapes")

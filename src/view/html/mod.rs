@@ -5,7 +5,7 @@ mod scores;
 mod tested;
 
 pub use cases::of_records;
-pub use tested::of_test;
+pub use tested::{of_error, of_test};
 
 use crate::{
     examples::{Coverage, Covered, State},
@@ -30,6 +30,8 @@ pub struct Report {
     title: String,
     #[serde(skip)]
     figures: Vec<(&'static str, String)>,
+    #[serde(skip)]
+    errors: Vec<String>,
     #[serde(skip)]
     warnings: Vec<String>,
     /// What the entries are.
@@ -68,6 +70,9 @@ impl Report {
         let Coverage { guarded, unguarded, dead, constraints, .. } = coverage;
         let share = format!("{guarded} of {} ({})", guarded + unguarded, coverage.shown());
         self.figures.extend([("constraints guarded", share), ("dead constraints", dead.to_string())]);
+        if coverage.skipped > 0 {
+            self.figures.push(("parts of the shapes not evaluated", coverage.skipped.to_string()));
+        }
         let row = |Covered { name, state, why, examples, .. }: &Covered| Constraint {
             shape: name.shape.clone(),
             rest: name.rest(),

@@ -3,25 +3,33 @@
 use super::{Entry, Report};
 use crate::{
     examples::{Mismatch, Outcome, Status, Tested},
-    support::{input::Source, text::name},
+    support::{error::Error, input::Source, text::name},
 };
 use std::cmp::Reverse;
 
 pub fn of_test(tested: &Tested) -> Report {
-    let Tested { passed, failed, errors, results, coverage } = tested;
+    let Tested { passed, failed, errors, results, coverage, .. } = tested;
     let mut results = Vec::from_iter(results);
     results.sort_by_key(|outcome| Reverse(outcome.status));
     let mut report = Report {
-        title: format!("misshape test: {}", if failed + errors == 0 { "ok" } else { "FAILED" }),
+        title: format!("misshape test: {}", if tested.ok { "ok" } else { "FAILED" }),
         figures: [("passed", passed), ("failed", failed), ("errors", errors)]
             .map(|(label, count)| (label, count.to_string()))
             .into(),
+        errors: Vec::from_iter(tested.shortfall()),
+        warnings: tested.warnings.clone(),
         noun: "Examples",
         entries: results.into_iter().map(entry).collect(),
         ..Report::default()
     };
     report.add_coverage(coverage);
     report
+}
+
+/// For a run that could not start or end.
+pub fn of_error(error: &Error, warnings: &[String]) -> Report {
+    let (title, errors) = ("misshape test: FAILED".to_owned(), error.lines().map(str::to_owned).collect());
+    Report { title, errors, warnings: warnings.to_owned(), ..Report::default() }
 }
 
 fn entry(outcome: &Outcome) -> Entry {
@@ -38,7 +46,8 @@ fn entry(outcome: &Outcome) -> Entry {
     Entry {
         id: outcome.file.clone(),
         gist,
-        facets: [("status", vec![name(&outcome.status)]), ("expected", vec![outcome.expected.to_string()])].into(),
+        facets: [("status", vec![name(&outcome.status)]), ("expected", outcome.expected.iter().map(name).collect())]
+            .into(),
         blocks: problems.into_iter().chain([("The file", text)]).collect(),
     }
 }
