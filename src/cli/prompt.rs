@@ -3,7 +3,7 @@
 use super::{Console, io};
 use crate::{
     pipeline::prompt::{Written, hidden, prompt},
-    suite::Suite,
+    suite::Benchmark,
     support::{
         error::{Error, Result},
         text::counted,
@@ -19,7 +19,7 @@ use std::path::PathBuf;
 /// report alone. No model is called.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The suite's folder
+    /// The suite's folder, or a folder of suites
     suite: PathBuf,
     /// How much of the shapes to show
     #[arg(long, value_name = "WHAT", default_value = "failing")]
@@ -39,16 +39,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let suite = Suite::open(&args.suite)?;
-    let tests = args.hide.iter().map(|folder| Suite::open(folder)).collect::<Result<Vec<_>>>()?;
-    let hidden = hidden(&tests, console.run())?;
+    let suite = Benchmark::load(&args.suite, console.run())?;
+    let hidden = hidden(&args.hide, console.run())?;
     let options =
         PromptOptions { graph: args.graph_context, shapes: args.shapes_context, max_chars: args.max_chars, hidden };
     let Written { tasks, cut, left_out } = io::stdout(|out| prompt(&suite, &options, args.blind, console.run(), out))?;
     let mut summary = counted(tasks, "task");
     summary.extend((cut > 0).then(|| format!(", {cut} cut to fit --max-chars {}", args.max_chars)));
     summary.extend(
-        (!tests.is_empty()).then(|| format!("; {} left out for needing a hidden triple", counted(left_out, "case"))),
+        (!args.hide.is_empty())
+            .then(|| format!("; {} left out for needing a hidden triple", counted(left_out, "case"))),
     );
     if tasks == 0 {
         return Err(Error::check(summary));

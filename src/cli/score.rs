@@ -10,13 +10,13 @@ use std::{io::IsTerminal, path::PathBuf};
 
 /// Grade a repair tool's answers to a suite
 ///
-/// An answer is a line such as {"id":"k03/case-000","completion":"…"}, with a model's whole reply: its last code
-/// block is the repair. In place of "completion" it may have "sparql", an update; "patch", an RDF Patch; or "graph", the
+/// An answer is a line such as {"id":"k03/case-000","completion":"…"}, with a model's whole reply: its last update
+/// or patch outside its thinking is the repair. In place of "completion" it may have "sparql", an update; "patch", an RDF Patch; or "graph", the
 /// path of the repaired graph from the answers file's folder. Writes each score as soon as its line has come, and then
 /// a summary. An answer that cannot be applied gets "parses":false and an "error", and the run goes on.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The suite's folder
+    /// The suite's folder, or a folder of suites
     suite: PathBuf,
     /// Files of answers [default: stdin]
     answers: Vec<PathBuf>,

@@ -1,8 +1,8 @@
 //! From a suite to tasks for a model.
 
 use crate::{
-    record::{Case, Clue, Needs},
-    suite::{Suite, sparql},
+    record::{Clue, Needs},
+    suite::{Benchmark, Entry, sparql},
     support::{
         error::{At, Error, Result},
         run::Run,
@@ -11,12 +11,13 @@ use crate::{
     world::World,
 };
 use serde::Serialize;
-use std::{collections::BTreeSet, io::Write};
+use std::{collections::BTreeSet, io::Write, path::PathBuf};
 
 /// Every line has the same fields, of the same types, so that a table can hold them.
 #[derive(Serialize)]
 struct Line<'a> {
     id: &'a str,
+    uid: &'a str,
     input: &'a str,
     graph: &'a str,
     shapes: &'a str,
@@ -29,6 +30,9 @@ struct Line<'a> {
 #[derive(Serialize)]
 struct Metadata<'a> {
     world: &'a str,
+    suite: &'a str,
+    /// Harnesses pass the metadata on, and with this `score` can tell an answer to another suite.
+    uid: &'a str,
     graph_context: GraphContext,
     shapes_context: ShapesContext,
     cut: &'a str,
@@ -53,25 +57,24 @@ pub struct Written {
 }
 
 /// The triples that the cases of some suites must restore.
-pub fn hidden(suites: &[Suite], run: Run) -> Result<Hidden> {
+pub fn hidden(folders: &[PathBuf], run: Run) -> Result<Hidden> {
     let mut hidden = Hidden::default();
-    for suite in suites {
-        let cases = suite.intact_cases(&suite.world(run)?, run)?;
-        cases.iter().flat_map(|case| &case.repair.add).for_each(|edit| hidden.add(edit));
+    for folder in folders {
+        let Benchmark { entries, .. } = Benchmark::load(folder, run)?;
+        entries.iter().flat_map(|entry| &entry.case.repair.add).for_each(|edit| hidden.add(edit));
     }
     Ok(hidden)
 }
 
 pub fn prompt(
-    suite: &Suite,
+    benchmark: &Benchmark,
     options: &PromptOptions,
     is_blind: bool,
     run: Run,
     out: &mut dyn Write,
 ) -> Result<Written> {
-    let world = suite.world(run)?;
-    let (cases, mut written) = (suite.intact_cases(&world, run)?, Written::default());
-    let work = |case: &Case| line(&world, case, options, is_blind).at(suite.folder.join(&case.id).display());
+    let (cases, mut written) = (&benchmark.entries, Written::default());
+    let work = |entry: &Entry| line(benchmark.world(entry), entry, options, is_blind).at(entry.folder.display());
     run.ordered(cases.iter().map(Ok), work, |line| {
         match line {
             Some((line, is_cut)) => {
@@ -87,7 +90,8 @@ pub fn prompt(
 }
 
 /// With whether anything was cut.
-fn line(world: &World, case: &Case, options: &PromptOptions, is_blind: bool) -> Result<Option<(String, bool)>> {
+fn line(world: &World, entry: &Entry, options: &PromptOptions, is_blind: bool) -> Result<Option<(String, bool)>> {
+    let Entry { id, uid, suite, case, .. } = entry;
     if !is_blind && case.repair.add.iter().any(|edit| options.hidden.has(edit)) {
         return Ok(None);
     }
@@ -101,9 +105,15 @@ fn line(world: &World, case: &Case, options: &PromptOptions, is_blind: bool) -> 
     };
     let hints =
         (!is_blind).then(|| Hints { k: case.k, clue: case.clue, needs: case.needs, components: case.components() });
-    let metadata =
-        Metadata { world: &world.digest, graph_context: options.graph, shapes_context: options.shapes, cut, hints };
-    let line =
-        Line { id: &case.id, input, graph, shapes, report, target: (!is_blind).then(target).transpose()?, metadata };
+    let metadata = Metadata {
+        world: &world.digest,
+        suite,
+        uid,
+        graph_context: options.graph,
+        shapes_context: options.shapes,
+        cut,
+        hints,
+    };
+    let line = Line { id, uid, input, graph, shapes, report, target: (!is_blind).then(target).transpose()?, metadata };
     Ok(Some((serde_json::to_string(&line).map_err(std::io::Error::from)?, !cut.is_empty())))
 }

@@ -1,6 +1,8 @@
-//! The marks of one answer.
+//! The marks of one answer, and what scores say of their cases.
 
+use super::Clue;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// How well one answer repairs its case.
 #[derive(Clone, PartialEq, Debug, Default, Serialize, Deserialize)]
@@ -10,10 +12,13 @@ pub struct Score {
     pub parses: bool,
     /// Whether the repaired graph has no failure beyond the baseline.
     pub conforms: bool,
-    /// Whether it is the reference, but for its literals.
+    /// Whether it conforms, and is the reference but for its literals.
     pub relaxed: bool,
-    /// Whether it is the reference, up to the labels of blank nodes.
+    /// Whether it conforms, and is the reference up to the labels of blank nodes.
     pub isomorphic: bool,
+    /// From 0, for no change or for ruin, to 1, for the reference alone. It is NaN in a score that was stored without one.
+    #[serde(default = "unknown")]
+    pub reward: f64,
     /// How many of `parses`, `conforms`, `relaxed` and `isomorphic` hold in that order, each only with those before it.
     #[serde(default)]
     pub tier: u8,
@@ -47,11 +52,22 @@ pub struct Score {
 }
 
 /// How many marks [`Score::measures`] gives.
-pub const MEASURES: usize = 12;
+pub const MEASURES: usize = 13;
+
+fn unknown() -> f64 {
+    f64::NAN
+}
 
 impl Score {
-    /// With the tier that its marks give. A stored score may have none.
-    pub(crate) fn tiered(self) -> Self {
+    /// Those of no answer to a case with this many failures.
+    pub(crate) fn failed(failures: usize) -> Self {
+        Self { remaining: failures, ..Self::default() }
+    }
+
+    /// With the tier that its marks give. A stored score may have none, or a mark that lacks the one before it.
+    pub(crate) fn tiered(mut self) -> Self {
+        self.relaxed &= self.conforms;
+        self.isomorphic &= self.conforms;
         let ladder = [self.parses, self.conforms, self.relaxed, self.isomorphic];
         Self { tier: ladder.into_iter().take_while(|&holds| holds).count() as u8, ..self }
     }
@@ -71,6 +87,35 @@ impl Score {
             ("remaining", self.remaining as f64),
             ("introduced", self.introduced as f64),
             ("collateral", self.collateral as f64),
+            ("reward", self.reward),
         ]
     }
+}
+
+/// What a score says of its case.
+#[derive(Serialize, Deserialize)]
+pub struct About {
+    pub uid: String,
+    pub suite: String,
+    pub k: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clue: Option<Clue>,
+    /// Of its injections' targets.
+    pub components: BTreeSet<String>,
+    pub world: String,
+}
+
+impl About {
+    pub const FIELDS: [&str; 6] = ["uid", "suite", "k", "clue", "components", "world"];
+}
+
+/// In a summary: a case that some models left without an answer.
+#[derive(Serialize, Deserialize)]
+pub struct Missing {
+    pub case: String,
+    /// Values of `model`, with `null` for answers that have none.
+    pub models: Vec<serde_json::Value>,
+    pub failures: usize,
+    #[serde(flatten)]
+    pub about: About,
 }

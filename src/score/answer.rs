@@ -1,6 +1,6 @@
-//! A line of an answers file, and the graph that it makes of the broken one.
+//! An answer, and the graph that it makes of the broken one.
 
-use super::{ScoreOptions, reply};
+use super::{ScoreOptions, fences, line::Fields, reply};
 use crate::{
     query::update::{Editor, Update},
     rdf::{
@@ -19,9 +19,7 @@ use crate::{
     },
     world::World,
 };
-use serde_json::value::RawValue;
 use std::{
-    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -37,29 +35,6 @@ enum Form {
     Patch,
     Graph,
     Completion,
-}
-
-/// Fields as they were written, so that no number is rounded on its way through.
-pub type Fields = BTreeMap<String, Box<RawValue>>;
-
-/// The case that a line names, and its other fields.
-pub fn read_line(line: &[u8]) -> Result<(String, Fields)> {
-    let mut fields: Fields = serde_json::from_slice(line).map_err(|error| {
-        if line == b"{" || line.starts_with(b"[") {
-            return Error::input("answers are JSON Lines, one object a line")
-                .hint("write them with `jq -c`, or `jq -c '.[]'` for an array");
-        }
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Error::input(format!("not a JSON object: {cause}, at column {}", error.column()))
-    })?;
-    // An `id` stays among the fields: beside a `case` it is the answer's own.
-    let case = fields.remove("case").filter(|case| case.get() != "null").or_else(|| fields.get("id").cloned());
-    let case = case.and_then(|case| serde_json::from_str(case.get()).ok());
-    let case = case.ok_or_else(|| {
-        Error::input(r#"an answer names its case, as in "case":"k03/case-000" or "id":"k03/case-000""#)
-    })?;
-    Ok((case, fields))
 }
 
 pub enum Answer {
@@ -137,10 +112,7 @@ impl Answer {
                 Update::parse(text, &world.prefixes).map(Step::Update).map_err(|error| blame_fence(text, error))
             }
             Self::Patch(text) => read_patch(terms, text).map_err(|error| blame_fence(text, error)),
-            Self::Completion(reply) => match reply::last_code_block(reply) {
-                Some(code) => read_code(world, terms, code).at("the reply's last code block"),
-                None => read_code(world, terms, reply).at("the reply has no code block"),
-            },
+            Self::Completion(reply) => reply::read(reply, |code| read_code(world, terms, code)),
             Self::Steps(_) | Self::Graph(_) => Err(Error::input("a step is an update or a patch")),
         }
     }
@@ -181,7 +153,7 @@ fn read_code(world: &World, terms: &Terms, code: &str) -> Result<Step> {
 
 /// Only text that has failed to parse is searched, since a literal may hold a fence.
 fn blame_fence(text: &str, error: Error) -> Error {
-    match reply::last_code_block(text) {
+    match fences::last_code_block(text) {
         Some(_) => Error::input("the answer is in a Markdown code fence (```)")
             .hint(r#"give only the text inside it, or give the whole reply as "completion""#),
         None => error,

@@ -21,7 +21,7 @@ pub fn of_error(error: &Error) -> String {
 }
 
 /// `difference` turns the reference into the graph that was marked, which has the `failures`. `own` is that graph in
-/// the answer's own labels and spellings, if they differ: the reference's would be a hint, and of no use in an edit.
+/// the answer's own labels, if they differ: the reference's would be a hint, and of no use in an edit.
 pub fn of_graph(
     world: &World,
     terms: &Terms,

@@ -1,93 +1,143 @@
-//! Finding the code in a model's reply.
-//!
-//! Models don't keep to CommonMark: they open a block at the end of a sentence, close it after the last brace, or are
-//! cut off before they close it. So fences are looked for at both ends of a line, at any indentation.
+//! Finding the answer in a model's reply: the last update or patch outside its thinking.
 
-/// What stands inside the last fenced block that is not blank.
-pub fn last_code_block(reply: &str) -> Option<&str> {
-    let mut blocks = Vec::new();
-    // The fence of the open block, and where its code starts.
-    let mut open: Option<(&str, usize)> = None;
-    let mut start = 0;
-    for line in reply.split_inclusive('\n') {
-        let end = start + line.len();
-        match open {
-            Some((fence, from)) => {
-                if let Some(length) = before_closing(line, fence) {
-                    blocks.push(&reply[from..start + length]);
-                    open = None;
-                }
+use super::{
+    fences::{self, Piece},
+    thinking,
+};
+use crate::{
+    shapes::tokens::{self, Kind, Token},
+    support::error::{At, Error, Result},
+};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// How an update or its prologue begins.
+static UPDATE: LazyLock<Regex> = LazyLock::new(|| {
+    let edit = r"(?:INSERT|DELETE)(?:\s+(?:DATA|WHERE))?\s*\{";
+    pattern(&format!(r"(?i)\b(?:PREFIX\s+[\w.-]*:\s*<|BASE\s*<|(?:WITH\s+\S+\s+)?{edit})"))
+});
+/// The rows of a patch, on lines that follow each other.
+static PATCH: LazyLock<Regex> = LazyLock::new(|| {
+    let row = r#"(?:[AD][ \t]+(?:<|_:)|T[XBCA][ \t]*\.|P[AD][ \t]+\S+[ \t]*[<".]|H[ \t]+\w+[ \t]+[<"]).*"#;
+    pattern(&format!(r"(?m)^[ \t]*{row}(?:(?:\s*#.*)*\s*\n[ \t]*{row})*"))
+});
+
+/// The words that may stand outside the braces of an update.
+const KEYWORDS: [&str; 18] = [
+    "PREFIX", "BASE", "WITH", "USING", "NAMED", "INSERT", "DELETE", "DATA", "WHERE", "CLEAR", "DROP", "LOAD", "SILENT",
+    "GRAPH", "DEFAULT", "ALL", "INTO", ";",
+];
+/// The operations on whole graphs.
+const GRAPH_OPERATIONS: [&str; 7] = ["CLEAR", "DROP", "LOAD", "CREATE", "COPY", "MOVE", "ADD"];
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
+
+/// What looks like an update or a patch, whether or not it parses.
+struct Candidate<'r> {
+    code: &'r str,
+    setting: Setting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Block,
+    OwnLines,
+    /// Often a piece of the answer that is being explained.
+    Sentence,
+}
+
+/// Gives the answer to `read`. If the last update is broken, that is the error: an earlier one does not stand in for it.
+pub fn read<T>(reply: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
+    // A literal may hold anything, so a reply that is all code is not taken apart.
+    if let Ok(answer) = read(reply) {
+        return Ok(answer);
+    }
+    let spoken = thinking::spoken(reply);
+    let pieces = spoken.passages.iter().flat_map(|passage| fences::pieces(passage));
+    let candidates: Vec<Candidate> = pieces.flat_map(candidates).collect();
+    let set_apart = candidates.iter().rfind(|candidate| candidate.setting != Setting::Sentence);
+    match set_apart.or(candidates.last()) {
+        Some(Candidate { code, setting: Setting::Block }) => read(code).at("the reply's last code block"),
+        Some(Candidate { code, .. }) => read(code).at("the reply's last update or patch"),
+        None if spoken.ends_in_thought => Err(Error::input("the reply ends inside its thinking, with no answer")),
+        None => {
+            let last = spoken.passages.last().copied().unwrap_or_default();
+            match fences::last_code_block(last) {
+                Some(code) => read(code).at("the reply's last code block"),
+                None => read(last).at("the reply has no code block"),
             }
-            None => match within_line(line) {
-                Some(code) => blocks.push(code),
-                None => open = opening(line).map(|fence| (fence, end)),
-            },
-        }
-        start = end;
-    }
-    blocks.extend(open.map(|(_, from)| &reply[from..]));
-    blocks.into_iter().rfind(|code| !code.trim().is_empty())
-}
-
-/// Three or more backticks or tildes that start a text.
-fn leading_fence(text: &str) -> Option<&str> {
-    let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let fence = &text[..text.len() - text.trim_start_matches(mark).len()];
-    (fence.len() >= 3).then_some(fence)
-}
-
-/// The fence of a line that opens a block. After other words, only the name of a language may follow it.
-fn opening(line: &str) -> Option<&str> {
-    let line = line.trim();
-    leading_fence(line).or_else(|| {
-        let rest = &line[line.find("```")?..];
-        let fence = leading_fence(rest)?;
-        rest[fence.len()..].chars().all(|c| c.is_ascii_alphanumeric() || c == '-').then_some(fence)
-    })
-}
-
-/// The code of a block that opens in a line and closes at its end.
-fn within_line(line: &str) -> Option<&str> {
-    let inside = line.trim_end().strip_suffix("```")?.split_once("```")?.1.trim_matches('`');
-    Some(inside.strip_prefix("sparql ").unwrap_or(inside)).filter(|code| !code.is_empty())
-}
-
-/// If a line closes the block, how many of its bytes are still code.
-fn before_closing(line: &str, fence: &str) -> Option<usize> {
-    if line.trim_start().starts_with(fence) {
-        return Some(0);
-    }
-    line.trim_end().strip_suffix(fence).map(|code| code.trim_end_matches(['`', '~']).len())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::last_code_block;
-
-    #[test]
-    fn the_last_block_is_found_however_it_is_fenced() {
-        for reply in [
-            "```\nCODE\n```",
-            "First:\n```turtle\nold\n```\nThen:\n```sparql\nCODE\n```\nDone, with `that`.",
-            "1. Do this:\r\n   ```SPARQL title=\"x\"\r\n   CODE\r\n   ```\r\n",
-            "~~~\nCODE\n~~~",
-            "Here it is: ```sparql\nCODE```",
-            "Here it is: ```sparql CODE```",
-            "```CODE```",
-            "```sparql\nCODE\n``` and that is all",
-            "It was cut off.\n```sparql\nCODE",
-            "```\nCODE\n```\n```",
-            "I will use a ``` fence here.\n```\nCODE\n```",
-        ] {
-            assert_eq!(last_code_block(reply).map(str::trim), Some("CODE"), "{reply}");
         }
     }
+}
 
-    #[test]
-    fn a_fence_inside_the_code_is_code() {
-        let code = "INSERT DATA { <a> <b> \"``` x ```\" }\n";
-        assert_eq!(last_code_block(code), None);
-        assert_eq!(last_code_block(&format!("```\n{code}```")), Some(code));
-        assert_eq!(last_code_block("````\na\n```\n~~~~\nb\n````"), Some("a\n```\n~~~~\nb\n"));
+fn candidates(piece: Piece) -> Vec<Candidate> {
+    match piece {
+        Piece::Code(code) if is_edit(code) => vec![Candidate { code, setting: Setting::Block }],
+        Piece::Code(_) => Vec::new(),
+        Piece::Prose(prose) => in_prose(prose),
     }
+}
+
+/// Whether a block is meant as an update or a patch, and not as a query, as Turtle or as words.
+fn is_edit(code: &str) -> bool {
+    let tokens = tokens::split(code);
+    let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
+    let edits = |pair: &[Token]| is_any(&pair[0], &["INSERT", "DELETE"]) && is_any(&pair[1], &["DATA", "WHERE", "{"]);
+    let first = tokens.iter().find(|token| !is_any(token, &["PREFIX", "BASE"]) && !is_name(token));
+    tokens.windows(2).any(edits)
+        || first
+            .is_some_and(|first| GRAPH_OPERATIONS.contains(&first.text) || ["INSERT", "DELETE"].contains(&first.text))
+        || PATCH.is_match(code)
+}
+
+fn is_name(token: &Token) -> bool {
+    token.prefix().is_some()
+        || token.kind == Kind::Quoted && token.text.starts_with('<') && !token.text.starts_with("</")
+}
+
+fn in_prose(prose: &str) -> Vec<Candidate<'_>> {
+    let mut spans: Vec<_> = PATCH.find_iter(prose).map(|rows| rows.range()).collect();
+    let mut from = 0;
+    while let Some(opening) = UPDATE.find_at(prose, from) {
+        let (start, extent) = (opening.start(), extent(&prose[opening.start()..]));
+        if is_edit(&prose[start..start + extent]) {
+            spans.push(start..start + extent);
+        }
+        from = opening.end().max(start + extent);
+    }
+    spans.sort_by_key(|span| span.end);
+    let candidate = |span: std::ops::Range<usize>| {
+        let before = prose[..span.start].trim_end_matches([' ', '\t']);
+        let after = prose[span.end..].trim_start_matches([' ', '\t', '\r', ';']);
+        let starts_line = before.is_empty() || before.ends_with(['\n', '>']);
+        let ends_line = after.is_empty() || after.starts_with(['\n', '<', '#']);
+        Candidate {
+            code: &prose[span],
+            setting: if starts_line && ends_line { Setting::OwnLines } else { Setting::Sentence },
+        }
+    };
+    spans.into_iter().map(candidate).collect()
+}
+
+/// The length of the update that starts a text. It ends where the prose goes on, or with the text if a brace stays open.
+fn extent(text: &str) -> usize {
+    let (mut depth, mut end, mut is_whole) = (0usize, 0, false);
+    for token in tokens::each(text) {
+        // Between operations only a semicolon or a capital keyword goes on, since "Delete" may as well open a sentence.
+        let goes_on = match is_whole {
+            true => KEYWORDS.contains(&token.text) || ["insert", "where", "using"].contains(&token.text),
+            false => depth > 0 || token.is("{") || is_name(&token) || KEYWORDS.iter().any(|word| token.is(word)),
+        };
+        if !goes_on {
+            break;
+        }
+        depth = (depth + usize::from(token.is("{"))).saturating_sub(usize::from(token.is("}")));
+        is_whole = depth == 0 && (token.is("}") || token.is("ALL") || token.is("DEFAULT"));
+        if is_whole || is_name(&token) {
+            end = token.offset + token.text.len();
+        }
+    }
+    if depth > 0 { text.len() } else { end }
 }

@@ -2,31 +2,35 @@
 
 use crate::{
     rdf::Prefixes,
-    record::{Case, Clue, MEASURES, Needs, Record, Score, Type},
-    support::text,
+    record::{Clue, MEASURES, Missing, Needs, Record, Score, Type},
+    suite::Benchmark,
+    support::{Set, run::Run, text},
 };
 use serde::{Serialize, ser::SerializeMap};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// The columns of the table, each with whether it is a share of the cases.
 const COLUMNS: [(&str, bool); 6] = [
-    ("parses", true),
-    ("conforms", true),
-    ("relaxed", true),
+    ("reward", false),
     ("isomorphic", true),
-    ("f1", false),
+    ("relaxed", true),
+    ("conforms", true),
+    ("parses", true),
     ("collateral", false),
 ];
 const LABEL_COLUMNS: usize = 21;
+/// The values of `model` that a warning names.
+const MODELS_NAMED: usize = 3;
 
 #[derive(Clone, Default)]
-pub struct Average {
+struct Average {
     count: u64,
     sums: [(&'static str, f64); MEASURES],
 }
 
 impl Average {
-    pub fn add(&mut self, measures: [(&'static str, f64); MEASURES]) {
+    fn add(&mut self, measures: [(&'static str, f64); MEASURES]) {
         self.count += 1;
         for (sum, (name, value)) in self.sums.iter_mut().zip(measures) {
             *sum = (name, sum.1 + value);
@@ -68,6 +72,11 @@ pub struct Summary {
     by_needs: BTreeMap<Needs, Average>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     by_clue: BTreeMap<Clue, Average>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    by_suite: BTreeMap<String, Average>,
+    /// So that `stats` can count them too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    missing: Vec<Missing>,
     #[serde(skip)]
     prefixes: Prefixes,
 }
@@ -76,14 +85,53 @@ impl Record for Summary {
     const TYPE: Type = Type::Summary;
 }
 
-impl Summary {
-    /// `answers` has the marks of each case's answers.
-    pub(super) fn new(cases: &[Case], answers: &[Average], prefixes: &Prefixes) -> Self {
-        let mut summary = Self { prefixes: prefixes.clone(), ..Self::default() };
-        for (case, answers) in cases.iter().zip(answers) {
-            summary.answers += answers.count;
+/// All that is kept of the scores, however many there are.
+pub struct Tally<'b> {
+    benchmark: &'b Benchmark,
+    pub answers: u64,
+    /// By the position of the case.
+    averages: Vec<Average>,
+    /// By the model's name as JSON.
+    models: BTreeMap<String, Model>,
+}
+
+struct Model {
+    name: Value,
+    /// The positions of the cases.
+    answered: Set<usize>,
+}
+
+impl<'b> Tally<'b> {
+    pub fn new(benchmark: &'b Benchmark) -> Self {
+        let averages = vec![Average::default(); benchmark.entries.len()];
+        Self { benchmark, answers: 0, averages, models: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, position: usize, model: Value, marks: &Score) {
+        self.answers += 1;
+        self.averages[position].add(marks.measures());
+        let model = self.models.entry(model.to_string()).or_insert(Model { name: model, answered: Set::default() });
+        model.answered.insert(position);
+    }
+
+    pub fn summary(self, run: Run) -> Summary {
+        self.warn_of_models(run);
+        let Self { benchmark, answers, averages, models } = self;
+        let prefixes = benchmark.worlds().first().map(|world| world.prefixes.clone()).unwrap_or_default();
+        let mut summary = Summary { answers, prefixes, ..Summary::default() };
+        for (position, (entry, mut answers)) in benchmark.entries.iter().zip(averages).enumerate() {
+            let (case, failures) = (&entry.case, entry.case.failures.len());
             summary.unanswered += u64::from(answers.count == 0);
-            let means = if answers.count == 0 { Score::failed(case).measures() } else { answers.means() };
+            let silent = models.values().filter(|model| !model.answered.contains(&position));
+            let silent: Vec<Value> = silent.map(|model| model.name.clone()).collect();
+            for _ in 0..silent.len().max(usize::from(answers.count == 0)) {
+                answers.add(Score::failed(failures).measures());
+            }
+            if !silent.is_empty() {
+                let about = benchmark.about(entry);
+                summary.missing.push(Missing { case: entry.id.clone(), models: silent, failures, about });
+            }
+            let means = answers.means();
             summary.all.add(means);
             summary.by_k.entry(case.k).or_default().add(means);
             summary.by_needs.entry(case.needs).or_default().add(means);
@@ -91,10 +139,24 @@ impl Summary {
             for component in case.components() {
                 summary.by_component.entry(component.to_owned()).or_default().add(means);
             }
+            if entry.id != case.id {
+                summary.by_suite.entry(entry.suite.clone()).or_default().add(means);
+            }
         }
         summary
     }
 
+    fn warn_of_models(&self, run: Run) {
+        if self.models.len() > 1 {
+            let named: Vec<_> = self.models.keys().take(MODELS_NAMED).map(|model| text::shortened(model, 60)).collect();
+            let more = if self.models.len() > MODELS_NAMED { ", …" } else { "" };
+            let values = format!("different values of `model` ({}{more})", named.join(", "));
+            run.warn(format!("the summary averages {values}; `misshape stats --by model` gives a row for each"));
+        }
+    }
+}
+
+impl Summary {
     /// How many cases had no answer.
     pub fn unanswered(&self) -> u64 {
         self.unanswered
@@ -103,6 +165,7 @@ impl Summary {
     /// The main figures as a table that fits 80 columns.
     pub fn table(&self) -> String {
         let mut table = row("", "cases", COLUMNS.map(|column| column.0.to_owned())) + &self.all.row("all");
+        table.extend(self.by_suite.iter().map(|(name, average)| average.row(name)));
         table.extend(self.by_k.iter().map(|(k, average)| average.row(&format!("k = {k}"))));
         table.extend(self.by_needs.iter().map(|(needs, average)| average.row(&format!("needs {}", text::name(needs)))));
         table.extend(self.by_clue.iter().map(|(clue, average)| average.row(&format!("clue {}", text::name(clue)))));

@@ -69,8 +69,13 @@ fn word_length(rest: &str) -> usize {
 }
 
 pub fn split(query: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut offset) = (Vec::new(), 0);
-    while let Some(first) = query[offset..].chars().next() {
+    each(query).collect()
+}
+
+pub fn each(query: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut offset = 0;
+    let next = move || {
+        let first = query[offset..].chars().next()?;
         let rest = &query[offset..];
         let after_first = |is_end: fn(char) -> bool| rest[1..].find(is_end).map_or(rest.len(), |end| end + 1);
         let (kind, length) = match first {
@@ -87,10 +92,11 @@ pub fn split(query: &str) -> Vec<Token<'_>> {
             c if is_name_char(c) || c == ':' => (Some(Kind::Word), word_length(rest)),
             _ => (Some(Kind::Mark), 1),
         };
-        tokens.extend(kind.map(|kind| Token { kind, text: &rest[..length], offset }));
+        let token = kind.map(|kind| Token { kind, text: &rest[..length], offset });
         offset += length;
-    }
-    tokens
+        Some(token)
+    };
+    std::iter::from_fn(next).flatten()
 }
 
 /// The text with each token replaced, and all else as it was.

@@ -1,5 +1,6 @@
 //! Suite folders and repair formats.
 
+mod benchmark;
 mod check;
 mod intact;
 mod layout;
@@ -10,6 +11,7 @@ mod replace;
 pub mod sparql;
 mod write;
 
+pub use benchmark::{Benchmark, Entry, Member, is_uid};
 pub use layout::Row;
 pub use read::Suite;
 pub use write::{Destination, Writer};

@@ -1,7 +1,8 @@
 //! Counting records. Only the fields that are counted are read.
 
+use super::groups::{Scored, Summary};
 use crate::{
-    record::{CaseFacts, Clue, Counts, Facts, Kind, Line, Needs, Reason, Score, Type, Uncovered},
+    record::{CaseFacts, Clue, Counts, Facts, Kind, Line, Needs, Reason, Type, Uncovered},
     select::mix::Effect,
     support::{Set, error::Result, hash},
 };
@@ -11,7 +12,8 @@ use std::collections::BTreeMap;
 pub enum Item<'a> {
     Injection(Box<Facts<'a>>),
     Case(CaseFacts<'a>),
-    Score(Score),
+    Score(Scored),
+    Summary(Summary),
 }
 
 impl<'a> Item<'a> {
@@ -19,7 +21,8 @@ impl<'a> Item<'a> {
         Ok(match line.kind {
             Type::Injection => Some(Self::Injection(line.parse()?)),
             Type::Case => Some(Self::Case(line.parse()?)),
-            Type::Score => Some(Self::Score(line.parse()?)),
+            Type::Score => Some(Self::Score(Scored::read(&line)?)),
+            Type::Summary => Some(Self::Summary(line.parse()?)),
             _ => None,
         })
     }
@@ -106,6 +109,33 @@ pub struct Scores {
     pub conforms: u64,
     pub relaxed: u64,
     pub isomorphic: u64,
+    pub unanswered: Unanswered,
+}
+
+/// Pairs of a model and a case, of which only the number that lack an answer is written.
+#[derive(Default)]
+pub struct Unanswered {
+    missing: Set<u64>,
+    /// Another run may have the answer that one summary misses.
+    answered: Set<u64>,
+    /// Of summaries that do not say which they are.
+    unlisted: u64,
+}
+
+impl Unanswered {
+    fn pair(score: &Scored) -> u64 {
+        hash::pair(hash::text(&score.model().to_string()), hash::text(&score.case()))
+    }
+
+    pub fn count(&self) -> u64 {
+        self.unlisted.saturating_add(self.missing.difference(&self.answered).count() as u64)
+    }
+}
+
+impl Serialize for Unanswered {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.count().serialize(serializer)
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -137,20 +167,31 @@ impl Figures {
             }
             Item::Score(score) => {
                 let all = self.scores.get_or_insert_default();
+                all.unanswered.answered.insert(Unanswered::pair(&score));
+                let score = score.marks;
                 all.scores += 1;
                 all.parses += u64::from(score.parses);
                 all.conforms += u64::from(score.conforms);
                 all.relaxed += u64::from(score.relaxed);
                 all.isomorphic += u64::from(score.isomorphic);
             }
+            Item::Summary(summary) => {
+                let all = &mut self.scores.get_or_insert_default().unanswered;
+                if summary.missing.is_empty() {
+                    all.unlisted = all.unlisted.saturating_add(summary.unanswered);
+                }
+                for missing in &summary.missing {
+                    let scores = missing.models.iter().map(|model| Scored::of_missing(missing, model));
+                    all.missing.extend(scores.map(|score| Unanswered::pair(&score)));
+                }
+            }
         }
     }
 
     pub fn add_uncovered(&mut self, uncovered: &[Uncovered]) {
         count(self.uncovered.get_or_insert_default(), uncovered.iter().map(|constraint| constraint.reason));
-        self.dead =
-            Some(uncovered.iter().filter(|constraint| constraint.gap.as_ref().is_some_and(|gap| gap.dead)).count()
-                as u64);
+        let dead = uncovered.iter().filter(|constraint| constraint.gap.as_ref().is_some_and(|gap| gap.dead));
+        *self.dead.get_or_insert(0) += dead.count() as u64;
     }
 }
 

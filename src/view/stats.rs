@@ -28,6 +28,7 @@ const BAR_COLUMNS: usize = 24;
 /// The rows of a chart, unless all are asked for.
 const ROWS: usize = 20;
 
+#[derive(Default)]
 pub struct Stats {
     figures: Figures,
     gaps: Vec<Gap>,
@@ -35,8 +36,9 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn read(input: Input, run: Run) -> Result<Self> {
-        let (mut reader, figures) = (Reader::new(input), Mutex::new(Figures::default()));
+    /// Adds one stream to the figures.
+    pub fn read(&mut self, input: Input, run: Run) -> Result<()> {
+        let (mut reader, figures) = (Reader::new(input), Mutex::new(&mut self.figures));
         // No figure depends on the order of the records.
         let add = |batch: Batch| {
             let items = batch.lines().map(Item::read).collect::<Result<Vec<_>>>()?;
@@ -45,16 +47,19 @@ impl Stats {
             Ok(())
         };
         run.ordered(reader.by_ref(), add, Ok)?;
-        let mut figures = figures.into_inner().unwrap_or_else(PoisonError::into_inner);
         let upstream = reader.finish()?;
         let end = upstream.end();
-        end.uncovered.iter().for_each(|uncovered| figures.add_uncovered(uncovered));
-        (figures.limits, figures.partial) = (end.limits, end.partial);
-        Ok(Self {
-            figures,
-            gaps: end.uncovered.into_iter().flatten().filter_map(|uncovered| uncovered.gap).collect(),
-            prefixes: upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults(),
-        })
+        end.uncovered.iter().for_each(|uncovered| self.figures.add_uncovered(uncovered));
+        for (limit, count) in end.limits {
+            let sum = self.figures.limits.entry(limit).or_default();
+            *sum = sum.saturating_add(count);
+        }
+        self.figures.partial |= end.partial;
+        self.gaps.extend(end.uncovered.into_iter().flatten().filter_map(|uncovered| uncovered.gap));
+        for (prefix, namespace) in upstream.header.iter().flat_map(|header| header.prefixes.iter()) {
+            self.prefixes.declare(prefix, namespace);
+        }
+        Ok(())
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> Result<()> {
@@ -65,7 +70,7 @@ impl Stats {
     pub fn write_text(&self, style: Style, all_rows: bool, out: &mut dyn Write) -> Result<()> {
         let Figures { injections, cases, scores, limits, uncovered, dead, partial } = &self.figures;
         let rows = if all_rows { usize::MAX } else { ROWS };
-        let mut charts = Charts { page: Page::new(style), prefixes: &self.prefixes, rows };
+        let mut charts = Charts { page: Page::new(style), prefixes: &self.prefixes.clone().with_defaults(), rows };
         if *partial {
             charts.page.line(0, &[(Ink::Yellow, "The stream is partial.")]);
         }
@@ -100,13 +105,14 @@ struct Charts<'a> {
 
 impl Charts<'_> {
     fn scores(&mut self, scores: &Scores) {
-        let Scores { scores, parses, conforms, relaxed, isomorphic } = *scores;
+        let unanswered = scores.unanswered.count();
         let rows = [
-            ("all", scores),
-            ("parses", parses),
-            ("conforms", conforms),
-            ("relaxed", relaxed),
-            ("isomorphic", isomorphic),
+            ("all", scores.scores.saturating_add(unanswered)),
+            ("isomorphic", scores.isomorphic),
+            ("relaxed", scores.relaxed),
+            ("conforms", scores.conforms),
+            ("parses", scores.parses),
+            ("no answer", unanswered),
         ];
         self.bars("Scores", rows.map(|(label, count)| (label.to_owned(), count)).into());
     }

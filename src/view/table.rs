@@ -1,12 +1,15 @@
 //! Groups of scores as a table: for people, for spreadsheets and for programs.
 
 use super::{
-    groups::{Estimate, Groups, Label, PASSES, Row},
+    groups::{Estimate, Groups, Label, PASSES, Row, SHARES, mark},
     page::{Ink, Page, Style},
 };
-use crate::support::{
-    error::Result,
-    text::{printable, shortened},
+use crate::{
+    record::Score,
+    support::{
+        error::Result,
+        text::{printable, shortened},
+    },
 };
 use serde_json::{Map, Value, json};
 use std::{
@@ -16,21 +19,31 @@ use std::{
 
 const LABEL_CHARACTERS: usize = 60;
 /// The marks that people are shown with their intervals, and those that they are shown without.
-const LADDER: [&str; 4] = ["parses", "conforms", "relaxed", "isomorphic"];
-const MEANS: [&str; 3] = ["tier", "f1", "collateral"];
+const ESTIMATES: [&str; 4] = ["reward", "isomorphic", "relaxed", "conforms"];
+const MEANS: [&str; 3] = ["parses", "f1", "collateral"];
 
 impl Groups {
     pub fn write_text(&self, style: Style, out: &mut dyn Write) -> Result<()> {
         let rows = self.rows();
         // A wrapped table is no table.
         let mut page = Page::new(Style { columns: None, ..style });
-        let heads = ["n", "answers"].iter().chain(&LADDER).chain(&MEANS).map(|&head| head.to_owned());
+        let heads = ["n", "answers"].iter().chain(&ESTIMATES).chain(&MEANS).map(|&head| head.to_owned());
         self.lay_out(&mut page, &rows, heads.collect(), |row| {
-            let ladder = LADDER.iter().filter_map(|name| row.mark(name)).map(percentages);
-            let means = MEANS.iter().filter_map(|name| row.mark(name)).map(|mark| format!("{:.2}", mark.mean));
-            [row.cases.to_string(), row.answers.to_string()].into_iter().chain(ladder).chain(means).collect()
+            let estimates = ESTIMATES.map(|name| shown(&row.marks, name, estimated));
+            let means = MEANS.map(|name| shown(&row.marks, name, mean));
+            [row.cases.to_string(), row.answers.to_string()].into_iter().chain(estimates).chain(means).collect()
         });
-        page.line(0, &[(Ink::Faint, "n counts cases. In brackets are 95% intervals over them.")]);
+        page.line(0, &[(Ink::Faint, "n counts cases, and one with no answer fails. In brackets are 95% intervals.")]);
+        if let Some(model) = &self.against {
+            page.gap();
+            page.line(0, &[(Ink::Plain, &format!("Less the marks of {model}, case by case:"))]);
+            let heads = ["n"].iter().chain(&ESTIMATES).map(|&head| head.to_owned());
+            self.lay_out(&mut page, rows.iter().filter(|row| row.difference.is_some()), heads.collect(), |row| {
+                let Some(difference) = &row.difference else { return Vec::new() };
+                let marks = ESTIMATES.map(|name| shown(&difference.marks, name, signed));
+                [difference.cases.to_string()].into_iter().chain(marks).collect()
+            });
+        }
         let ks = ks(&rows);
         for (position, mark) in PASSES.iter().enumerate().filter(|_| !ks.is_empty()) {
             page.gap();
@@ -44,7 +57,13 @@ impl Groups {
     }
 
     /// Labels to the left, and figures to the right.
-    fn lay_out(&self, page: &mut Page, rows: &[Row], heads: Vec<String>, figures: impl Fn(&Row) -> Vec<String>) {
+    fn lay_out<'r>(
+        &self,
+        page: &mut Page,
+        rows: impl IntoIterator<Item = &'r Row>,
+        heads: Vec<String>,
+        figures: impl Fn(&Row) -> Vec<String>,
+    ) {
         let safe = |text: String| shortened(&printable(&text), LABEL_CHARACTERS).into_owned();
         let mut lines: Vec<Vec<String>> = vec![self.fields.iter().cloned().map(safe).chain(heads).collect()];
         for row in rows {
@@ -66,7 +85,7 @@ impl Groups {
         let (rows, mut writer) = (self.rows(), csv::Writer::from_writer(Vec::new()));
         let ks = ks(&rows);
         for (number, row) in rows.iter().enumerate() {
-            let (heads, figures): (Vec<String>, Vec<Value>) = columns(row, &ks).into_iter().unzip();
+            let (heads, figures): (Vec<String>, Vec<Value>) = self.columns(row, &ks).into_iter().unzip();
             if number == 0 {
                 let taken: BTreeSet<&String> = heads.iter().collect();
                 let name = |field: &String| if taken.contains(field) { format!("by_{field}") } else { field.clone() };
@@ -84,11 +103,35 @@ impl Groups {
         let ks = ks(&rows);
         let group = |row: &Row| {
             let by = self.fields.iter().cloned().zip(row.labels.iter().map(|label| label.0.clone()));
-            let mut group: Map<_, _> = columns(row, &ks).into_iter().collect();
+            let mut group: Map<_, _> = self.columns(row, &ks).into_iter().collect();
             group.insert("by".to_owned(), by.collect::<Map<_, _>>().into());
             group
         };
         Ok(writeln!(out, "{}", json!({"groups": rows.iter().map(group).collect::<Vec<_>>()}))?)
+    }
+
+    /// Every figure of a row, with the name of its column. All rows have the same columns.
+    fn columns(&self, row: &Row, ks: &BTreeSet<u64>) -> Vec<(String, Value)> {
+        let mut columns = vec![("n".to_owned(), row.cases.into()), ("answers".to_owned(), row.answers.into())];
+        for (name, _) in Score::default().measures() {
+            let count = if SHARES.contains(&name) { 3 } else { 1 };
+            columns.extend(with_interval(name, mark(&row.marks, name)).into_iter().take(count));
+        }
+        for (position, mark) in PASSES.iter().enumerate() {
+            for k in ks {
+                let name = if position == 0 { format!("pass@{k}") } else { format!("{mark}_pass@{k}") };
+                columns.push((name, rounded(row.pass_at.get(k).map(|all| all[position]))));
+            }
+        }
+        if self.against.is_some() {
+            let difference = row.difference.as_ref();
+            columns.push(("paired".to_owned(), difference.map(|difference| difference.cases).into()));
+            for name in SHARES {
+                let estimate = difference.and_then(|difference| mark(&difference.marks, name));
+                columns.extend(with_interval(&format!("{name}_diff"), estimate));
+            }
+        }
+        columns
     }
 }
 
@@ -96,28 +139,39 @@ fn ks(rows: &[Row]) -> BTreeSet<u64> {
     rows.iter().flat_map(|row| row.pass_at.keys().copied()).collect()
 }
 
-fn percentages(Estimate { mean, interval }: Estimate) -> String {
-    let [low, high] = interval.unwrap_or([mean; 2]).map(|end| 100.0 * end);
-    format!("{:.1}% {:>9}", 100.0 * mean, format!("[{low:.0}, {high:.0}]"))
+fn rounded(figure: Option<f64>) -> Value {
+    figure.map(|figure| (figure * 1e6).round() / 1e6 + 0.0).into()
 }
 
-/// Every figure of a row, with the name of its column.
-fn columns(row: &Row, ks: &BTreeSet<u64>) -> Vec<(String, Value)> {
-    let rounded = |figure: f64| Value::from((figure * 1e6).round() / 1e6);
-    let mut columns = vec![("n".to_owned(), row.cases.into()), ("answers".to_owned(), row.answers.into())];
-    for &(name, Estimate { mean, interval }) in &row.marks {
-        columns.push((name.to_owned(), rounded(mean)));
-        if let Some([low, high]) = interval {
-            columns.extend([(format!("{name}_low"), rounded(low)), (format!("{name}_high"), rounded(high))]);
-        }
-    }
-    for (position, mark) in PASSES.iter().enumerate() {
-        for k in ks {
-            let name = if position == 0 { format!("pass@{k}") } else { format!("{mark}_pass@{k}") };
-            columns.push((name, row.pass_at.get(k).map_or(Value::Null, |all| rounded(all[position]))));
-        }
-    }
-    columns
+fn with_interval(name: &str, estimate: Option<Estimate>) -> [(String, Value); 3] {
+    let end = |side: usize| rounded(estimate.and_then(|estimate| estimate.interval).map(|ends| ends[side]));
+    let mean = rounded(estimate.map(|estimate| estimate.mean));
+    [(name.to_owned(), mean), (format!("{name}_low"), end(0)), (format!("{name}_high"), end(1))]
+}
+
+fn shown(marks: &[(&str, Estimate)], name: &str, write: fn(Estimate, bool) -> String) -> String {
+    let is_share_of_cases = !["reward", "f1", "collateral"].contains(&name);
+    mark(marks, name).map_or("-".to_owned(), |estimate| write(estimate, is_share_of_cases))
+}
+
+fn mean(Estimate { mean, .. }: Estimate, in_percent: bool) -> String {
+    if in_percent { format!("{:.1}%", 100.0 * mean) } else { format!("{mean:.2}") }
+}
+
+fn estimated(estimate: Estimate, in_percent: bool) -> String {
+    let [low, high] = estimate.interval.unwrap_or([estimate.mean; 2]);
+    let interval = if in_percent {
+        format!("[{:.0}, {:.0}]", 100.0 * low, 100.0 * high)
+    } else {
+        format!("[{low:.2}, {high:.2}]")
+    };
+    format!("{} {interval:>9}", mean(estimate, in_percent))
+}
+
+fn signed(Estimate { mean, interval }: Estimate, in_percent: bool) -> String {
+    let figure = |figure: f64| if in_percent { format!("{:+.1}", 100.0 * figure) } else { format!("{figure:+.2}") };
+    let interval = interval.map(|[low, high]| format!(" [{}, {}]", figure(low), figure(high)));
+    format!("{}{}{}", figure(mean), if in_percent { "%" } else { "" }, interval.unwrap_or_default())
 }
 
 /// A spreadsheet takes text that starts with one of some signs for a formula, quoted or not. An apostrophe stops that.

@@ -118,7 +118,7 @@ fn a_tier_counts_only_with_those_before_it() {
     let scratch = Scratch::world("ex:a ex:n 1 ; ex:m 2 .", shapes);
     scratch.sh(format!("misshape generate {WORLD} --kind remove -k 3 -n 1 --out suite")).ok();
     let text = marks(&scratch, "sparql", "INSERT DATA { ex:a ex:n 'one' }");
-    has(&text, json!({"conforms": false, "relaxed": true, "tier": 1, "components": ["MinCount"]}));
+    has(&text, json!({"conforms": false, "relaxed": false, "tier": 1, "components": ["MinCount"]}));
 }
 
 #[test]

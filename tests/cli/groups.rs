@@ -103,3 +103,36 @@ fn only_scores_are_grouped() {
     let table = scratch.sh(format!("{baselines} | misshape stats --by model --csv | cut -d, -f1,2,13"));
     assert_eq!(table.ok().stdout, "model,n,isomorphic\nnoop,4,0.0\noracle,4,1.0\n");
 }
+
+#[test]
+fn models_are_compared_case_by_case() {
+    // Student's sleep data (1908), scaled by a tenth about 0.2. Their paired 95% interval is 0.7001142 to 2.4598858.
+    let first = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0];
+    let second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4];
+    let mut scores = Vec::new();
+    for (model, hours) in [("a", first), ("b", second)] {
+        for (case, hours) in hours.into_iter().enumerate() {
+            scores.push(score(model, case, 2));
+            scores.last_mut().unwrap()["reward"] = json!(0.2 + hours / 10.0);
+        }
+    }
+    // A case that only one of them was scored on is in no pair.
+    scores.push(score("b", 10, 4));
+    let rows = groups("--by model --against a", &scores);
+    has(&rows[0], json!({"paired": null, "reward_diff": null}));
+    has(
+        &rows[1],
+        json!({"paired": 10, "reward_diff": 0.158, "reward_diff_low": 0.070011, "reward_diff_high": 0.245989}),
+    );
+    assert!(stats("--by model --against a", &scores).ok().stdout.contains("+0.16 [+0.07, +0.25]"));
+    has(&groups("--by k --by model --against a", &scores)[3], json!({"by": {"k": 10, "model": "b"}, "paired": 5}));
+    stats("--by model --against c", &scores).refuses("they are of a, b");
+    stats("--by k --against a", &scores).refuses("needs --by model");
+}
+
+#[test]
+fn a_stored_score_has_no_reward_and_no_relaxed_without_conforms() {
+    let mut stored = score("a", 0, 1);
+    stored["relaxed"] = true.into();
+    has(&groups("--by model", &[stored])[0], json!({"reward": null, "relaxed": 0}));
+}

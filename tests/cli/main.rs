@@ -3,6 +3,7 @@
 mod answers;
 mod apply;
 mod bad_shapes;
+mod benchmark;
 mod cases;
 mod clue;
 mod common;
@@ -22,7 +23,9 @@ mod populate;
 mod prompt;
 mod published;
 mod rdfs;
+mod replies;
 mod report;
+mod reward;
 mod saved;
 mod score;
 mod search;

@@ -269,7 +269,7 @@ fn a_line_that_is_no_answer_to_the_suite_is_refused_by_number() {
         );
     }
     scratch.sh("misshape score suite").refuses("the input is empty");
-    scratch.sh("misshape score . --builtin noop").refuses("not a suite");
+    scratch.sh("misshape score suite/k03 --builtin noop").refuses("not a suite");
 }
 
 #[test]
@@ -306,4 +306,16 @@ fn a_second_spelling_beside_a_value_is_scored_as_a_second_value() {
         let answer = format!(r#"{{"id":"k01/case-000","sparql":"INSERT DATA {{ ex:a ex:n {values} }}"}}"#);
         assert_eq!(scratch.feed("misshape score suite", answer).ok().one("score")["tier"], tier);
     }
+}
+
+#[test]
+fn a_literal_is_validated_as_the_answer_spelled_it() {
+    let shapes = "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:code ; sh:minCount 1 ; sh:minLength 3 ] ,
+        [ sh:path ex:size ; sh:maxInclusive 1 ] .";
+    let scratch = Scratch::world("ex:a ex:code 007 ; ex:size 2.50 .", shapes);
+    scratch.sh(format!("misshape generate {WORLD} --kind remove -k 3 -n 1 --out suite")).ok();
+    let short = marks(&scratch, "sparql", "INSERT DATA { ex:a ex:code 7 }");
+    has(&short, json!({"conforms": false, "relaxed": false, "isomorphic": false, "introduced": 1, "f1": 1}));
+    // The size is too large in the reference too, and another spelling does not make that the answer's fault.
+    is_perfect(&marks(scratch.turtle("saved.ttl", "ex:a ex:code 0007 ; ex:size 2.5 ."), "graph", "saved.ttl"));
 }

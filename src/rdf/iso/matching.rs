@@ -27,21 +27,33 @@ pub struct Matcher<'a> {
     pub literals: Literals,
 }
 
+/// A graph with the case's blank-node labels.
+pub struct Matched {
+    /// With the case's spellings too.
+    pub quads: Vec<Quad>,
+    /// With its own spellings, if they differ.
+    pub as_spelled: Option<Vec<Quad>>,
+}
+
 impl Matcher<'_> {
     /// A graph that is isomorphic to the reference comes back as the reference.
     pub fn in_known_terms(&self, answer: Vec<Quad>, labels: Labels) -> Result<Vec<Quad>> {
+        Ok(self.matched(answer, labels)?.quads)
+    }
+
+    pub fn matched(&self, answer: Vec<Quad>, labels: Labels) -> Result<Matched> {
         if answer == self.reference || answer == self.broken {
-            return Ok(answer);
+            return Ok(Matched { quads: answer, as_spelled: None });
         }
         let nearest = self.respelled(self.relabelled(&answer, labels)?);
         // Matching is greedy, and may have missed that the graphs are the same.
         for known in [self.reference, self.broken] {
-            if differ_at_blank_nodes_only(self.terms, known, &nearest) {
+            if differ_at_blank_nodes_only(self.terms, known, &nearest.quads) {
                 let outline = self.outline(&answer);
                 let mut alignment = Alignment::new(self.terms, &outline);
                 alignment.match_copies(&self.outline(known))?;
                 let exact = self.respelled(alignment.rename(&answer));
-                if exact == known {
+                if exact.quads == known {
                     return Ok(exact);
                 }
             }
@@ -91,9 +103,9 @@ impl Matcher<'_> {
     }
 
     /// Gives each value the spellings that the reference, or else the broken graph, has for it in that place.
-    fn respelled(&self, answer: Vec<Quad>) -> Vec<Quad> {
+    fn respelled(&self, answer: Vec<Quad>) -> Matched {
         if self.literals == Literals::Exact {
-            return answer;
+            return Matched { quads: answer, as_spelled: None };
         }
         let difference = Delta::between(self.reference, &answer);
         let places: Set<_> = difference.iter().map(|quad| (quad.triple.s, quad.triple.p)).collect();
@@ -122,7 +134,8 @@ impl Matcher<'_> {
                 edits.add.extend(known.iter().filter(|quad| !(is_untouched && is_missing(quad))));
             }
         }
-        edits.applied_to(&answer)
+        let quads = edits.applied_to(&answer);
+        Matched { as_spelled: (quads != answer).then_some(answer), quads }
     }
 }
 

@@ -20,37 +20,57 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-/// Coverage needs the `world` of the cases.
-pub fn of_records(mut reader: Reader, world: Option<&World>, run: Run) -> Result<Report> {
-    let (mut cases, mut scores) = (Vec::<Case>::new(), Scores::new());
-    for batch in reader.by_ref() {
-        for line in batch?.lines() {
-            match line.kind {
-                Type::Case => cases.push(line.parse()?),
-                Type::Score => scores.add(&Scored::read(&line)?),
-                Type::Summary => {}
-                _ => return Err(line.unexpected("with --html, stats", "a suite, cases or scores")),
+/// Cases and scores, gathered from one stream or from each suite of a benchmark.
+pub struct Gathered {
+    report: Report,
+    scores: Scores,
+    worlds: BTreeSet<String>,
+}
+
+impl Gathered {
+    pub fn new() -> Self {
+        let report = Report { title: "misshape suite".to_owned(), noun: "Cases", ..Report::default() };
+        Self { report, scores: Scores::new(), worlds: BTreeSet::new() }
+    }
+
+    /// `prefix` goes before the ids of the cases. Coverage needs their `world`.
+    pub fn read(&mut self, mut reader: Reader, prefix: &str, world: Option<&World>, run: Run) -> Result<()> {
+        let mut cases = Vec::<Case>::new();
+        for batch in reader.by_ref() {
+            for line in batch?.lines() {
+                match line.kind {
+                    Type::Case => cases.push(line.parse()?),
+                    Type::Score => self.scores.add(&Scored::read(&line)?),
+                    Type::Summary => self.scores.add_summary(&line.parse()?),
+                    _ => return Err(line.unexpected("with --html, stats", "a suite, cases or scores")),
+                }
             }
         }
-    }
-    let upstream = reader.finish()?;
-    let end = upstream.end();
-    let prefixes = upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults();
-    let mut report = Report { title: "misshape suite".to_owned(), noun: "Cases", ..Report::default() };
-    report.warnings.extend(end.partial.then(|| "The stream is partial.".to_owned()));
-    if !cases.is_empty() {
-        report.figures.push(("cases", cases.len().to_string()));
-        report.charts = vec!["error", "clue", "component"];
-        report.entries = cases.iter().map(|case| entry(case, &prefixes)).collect();
-        if let Some(world) = world {
+        cases.iter_mut().for_each(|case| case.id.insert_str(0, prefix));
+        let (upstream, report) = (reader.finish()?, &mut self.report);
+        let end = upstream.end();
+        self.worlds.extend(upstream.header.as_ref().map(|header| header.world.clone()));
+        let prefixes = upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults();
+        report.warnings.extend(end.partial.then(|| "The stream is partial.".to_owned()));
+        report.entries.extend(cases.iter().map(|case| entry(case, &prefixes)));
+        if let Some(world) = world.filter(|_| !cases.is_empty()) {
             report.add_coverage(&Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);
         }
+        Ok(())
     }
-    scores.finish(&mut report, world.map(|world| &*world.digest))?;
-    if report.figures.is_empty() {
-        return Err(Error::input("the input holds no case and no score"));
+
+    pub fn report(self) -> Result<Report> {
+        let Self { mut report, scores, worlds } = self;
+        if !report.entries.is_empty() {
+            report.figures.insert(0, ("cases", report.entries.len().to_string()));
+            report.charts = vec!["error", "clue", "component"];
+        }
+        scores.finish(&mut report, &worlds)?;
+        if report.figures.is_empty() {
+            return Err(Error::input("the input holds no case and no score"));
+        }
+        Ok(report)
     }
-    Ok(report)
 }
 
 fn entry(case: &Case, prefixes: &Prefixes) -> Entry {

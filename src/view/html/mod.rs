@@ -4,7 +4,7 @@ mod cases;
 mod scores;
 mod tested;
 
-pub use cases::of_records;
+pub use cases::Gathered;
 pub use tested::{of_error, of_test};
 
 use crate::{
