@@ -53,4 +53,5 @@ choices!(GraphContext {
     All: "all" => "The whole broken graph",
     Read: "read" => "What validation read",
     Example: "example" => "That, with the failing nodes beside a similar node that conforms",
+    None: "none" => "Nothing, for an agent that queries the graph through `misshape score`",
 });

@@ -1,30 +1,58 @@
-//! From a suite to tasks for a model.
+//! From suites to tasks for a model.
 
 use crate::{
-    record::{Clue, Needs},
+    record::Clue,
     suite::{Benchmark, Entry, sparql},
     support::{
-        error::{At, Error, Result},
+        error::{At, Result},
         run::Run,
     },
-    task::{GraphContext, Hidden, Prompt, PromptOptions, ShapesContext, Task},
+    task::{GraphContext, Prompt, PromptOptions, ShapesContext, Task, Triples, reply},
     world::World,
 };
 use serde::Serialize;
-use std::{collections::BTreeSet, io::Write, path::PathBuf};
+use std::{collections::BTreeSet, io::Write};
+
+/// Which fields a task has.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// Without the answer, or a hint at it.
+    pub is_blind: bool,
+    pub as_messages: bool,
+}
 
 /// Every line has the same fields, of the same types, so that a table can hold them.
 #[derive(Serialize)]
 struct Line<'a> {
     id: &'a str,
     uid: &'a str,
-    input: &'a str,
-    graph: &'a str,
-    shapes: &'a str,
-    report: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<String>,
+    #[serde(flatten)]
+    body: Body<'a>,
     metadata: Metadata<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Body<'a> {
+    Parts {
+        input: &'a str,
+        graph: &'a str,
+        shapes: &'a str,
+        report: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reply: Option<&'a str>,
+    },
+    Chat {
+        messages: Vec<Message<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+struct Message<'a> {
+    role: &'static str,
+    content: &'a str,
 }
 
 #[derive(Serialize)]
@@ -44,7 +72,6 @@ struct Metadata<'a> {
 struct Hints<'a> {
     k: u32,
     clue: Option<Clue>,
-    needs: Needs,
     components: BTreeSet<&'a str>,
 }
 
@@ -54,66 +81,68 @@ pub struct Written {
     pub cut: u64,
     /// The cases that cannot do without a hidden triple.
     pub left_out: u64,
+    /// The cases that must restore an avoided triple, which some task shows all the same.
+    pub given_away: usize,
 }
 
-/// The triples that the cases of some suites must restore.
-pub fn hidden(folders: &[PathBuf], run: Run) -> Result<Hidden> {
-    let mut hidden = Hidden::default();
-    for folder in folders {
-        let Benchmark { entries, .. } = Benchmark::load(folder, run)?;
-        entries.iter().flat_map(|entry| &entry.case.repair.add).for_each(|edit| hidden.add(edit));
-    }
-    Ok(hidden)
+/// Adds the triples that the cases must restore.
+pub fn add_answers(triples: &mut Triples, benchmark: &Benchmark) {
+    benchmark.entries.iter().flat_map(|entry| &entry.case.repair.add).for_each(|edit| triples.add(edit));
 }
 
 pub fn prompt(
     benchmark: &Benchmark,
     options: &PromptOptions,
-    is_blind: bool,
+    layout: Layout,
     run: Run,
     out: &mut dyn Write,
 ) -> Result<Written> {
-    let (cases, mut written) = (&benchmark.entries, Written::default());
-    let work = |entry: &Entry| line(benchmark.world(entry), entry, options, is_blind).at(entry.folder.display());
-    run.ordered(cases.iter().map(Ok), work, |line| {
-        match line {
-            Some((line, is_cut)) => {
-                (written.tasks, written.cut) = (written.tasks + 1, written.cut + u64::from(is_cut));
+    let (entries, mut written, mut leaked) = (&benchmark.entries, Written::default(), Triples::default());
+    let work = |entry: &Entry| task(benchmark.world(entry), entry, options, layout).at(entry.folder.display());
+    run.ordered(entries.iter().map(Ok), work, |task| {
+        match task {
+            Some((line, prompt)) => {
+                written.tasks += 1;
+                written.cut += u64::from(!prompt.cut.is_empty());
+                leaked.add_common(&prompt.shown, &options.avoided);
                 writeln!(out, "{line}")?;
             }
             None => written.left_out += 1,
         }
-        run.observer.progress(written.tasks + written.left_out, Some(cases.len() as u64), "tasks");
+        run.observer.progress(written.tasks + written.left_out, Some(entries.len() as u64), "tasks");
         Ok(())
     })?;
+    written.given_away =
+        entries.iter().filter(|entry| entry.case.repair.add.iter().any(|lost| leaked.has(lost))).count();
     Ok(written)
 }
 
-/// With whether anything was cut.
-fn line(world: &World, entry: &Entry, options: &PromptOptions, is_blind: bool) -> Result<Option<(String, bool)>> {
-    let Entry { id, uid, suite, case, .. } = entry;
-    if !is_blind && case.repair.add.iter().any(|edit| options.hidden.has(edit)) {
+/// A line of JSON, and the prompt in it.
+fn task(world: &World, entry: &Entry, options: &PromptOptions, layout: Layout) -> Result<Option<(String, Prompt)>> {
+    let (Entry { id, uid, suite, case, .. }, tells) = (entry, !layout.is_blind);
+    if tells && case.repair.add.iter().any(|edit| options.hidden.has(edit)) {
         return Ok(None);
     }
-    let Some(Prompt { input, graph, shapes, report, cut }) = &Task::for_prompt(world, case)?.prompt(options)? else {
-        return Ok(None);
+    let Some(prompt) = Task::for_prompt(world, case)?.prompt(options)? else { return Ok(None) };
+    let Prompt { input, graph, shapes, report, cut, .. } = &prompt;
+    let reply = tells.then(|| reply(&case.repair, &world.prefixes, &prompt));
+    let body = if layout.as_messages {
+        let mut messages = vec![Message { role: "user", content: input }];
+        messages.extend(reply.as_deref().map(|content| Message { role: "assistant", content }));
+        Body::Chat { messages }
+    } else {
+        let target = tells.then(|| target(world, entry, options)).transpose()?;
+        Body::Parts { input, graph, shapes, report, target, reply: reply.as_deref() }
     };
+    let hints = tells.then(|| Hints { k: case.k, clue: case.clue, components: case.components() });
+    let (graph_context, shapes_context) = (options.graph, options.shapes);
+    let metadata = Metadata { world: &world.digest, suite, uid, graph_context, shapes_context, cut, hints };
+    let line = serde_json::to_string(&Line { id, uid, body, metadata }).map_err(std::io::Error::from)?;
+    Ok(Some((line, prompt)))
+}
+
+fn target(world: &World, entry: &Entry, options: &PromptOptions) -> Result<String> {
     // The patterns that find blank nodes may spell out a hidden triple.
-    let target = || {
-        let portable = options.hidden.is_empty().then(|| sparql::repair(world, &case.delta)).transpose()?;
-        Ok::<_, Error>(portable.and_then(Result::ok).unwrap_or_else(|| sparql::by_labels(&case.repair)))
-    };
-    let hints =
-        (!is_blind).then(|| Hints { k: case.k, clue: case.clue, needs: case.needs, components: case.components() });
-    let metadata = Metadata {
-        world: &world.digest,
-        suite,
-        uid,
-        graph_context: options.graph,
-        shapes_context: options.shapes,
-        cut,
-        hints,
-    };
-    let line = Line { id, uid, input, graph, shapes, report, target: (!is_blind).then(target).transpose()?, metadata };
-    Ok(Some((serde_json::to_string(&line).map_err(std::io::Error::from)?, !cut.is_empty())))
+    let portable = options.hidden.is_empty().then(|| sparql::repair(world, &entry.case.delta)).transpose()?;
+    Ok(portable.and_then(Result::ok).unwrap_or_else(|| sparql::by_labels(&entry.case.repair)))
 }

@@ -10,10 +10,11 @@ use crate::{
         error::{Error, Result},
         text::counted,
     },
+    task::Report,
     world::World,
 };
 
-/// The failures of one sort that are spelt out. The rest are counted.
+/// The failures of one sort that are spelt out, each with its repeats. The rest are counted.
 const LISTED: usize = 20;
 
 pub fn of_error(error: &Error) -> String {
@@ -45,17 +46,12 @@ pub fn of_graph(
     let (remaining, new): (Vec<_>, Vec<_>) =
         failures.iter().partition(|failure| before.contains(&world.describe(terms, failure).identity()));
     let mut text = format!("After this repair, the graph has {}.\n", counted(failures.len(), "failure"));
-    let mut number = 0;
+    let mut number = 1;
     for (title, failures) in [("Remaining", remaining), ("New", new)] {
         if !failures.is_empty() {
-            text += &format!("\n{title}:\n");
-        }
-        for failure in failures.iter().take(LISTED) {
-            number += 1;
-            text += &world.account(&validator, failure, number);
-        }
-        if failures.len() > LISTED {
-            text += &format!("and {} more\n", failures.len() - LISTED);
+            let report = Report::new(world, &validator, failures);
+            text += &format!("\n{title}:\n{}", report.text(number, LISTED, false));
+            number += report.items.len().min(LISTED);
         }
     }
     validator.finish().map(|()| text)

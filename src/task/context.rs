@@ -1,6 +1,6 @@
 //! The parts of the graph and of the shapes that a prompt may show, from the most needed to the least.
 
-use super::{Link, Task};
+use super::{Link, Report, Task};
 use crate::{
     engine::{Failure, Validator},
     explain::{Excerpt, Explainer},
@@ -13,14 +13,16 @@ use crate::{
     support::{Set, error::Result, hash},
 };
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 /// Failures whose nodes are shown in more detail, at the top and nested under each of those.
-const DETAILED: usize = 24;
+const DETAILED: usize = 100;
 const NESTED: usize = 4;
 /// Values shown for one property of a node that is described, and nodes compared in search of a similar one.
 const VALUES: usize = 3;
 const COMPARED: usize = 400;
+/// Where there is room: more values of a property, more similar nodes, and the nodes next to a failing one.
+const MORE: usize = 16;
 /// Terms of the graph that are shown as what may have been meant.
 const CANDIDATES: usize = 4;
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
@@ -39,10 +41,14 @@ pub enum GraphContext {
     All,
     Read,
     Example,
+    None,
 }
 
 pub enum Part<'a> {
+    /// What a failure rests on.
     Failure(&'a Failure),
+    /// The same, for a failure that the report tells in brief or as a repeat.
+    Repeat(&'a Failure),
     /// The other constraints of a failing shape, and what they read at the node.
     Shape(Id, ShapeId),
     /// Triples of the data, and what they are, in words.
@@ -54,11 +60,18 @@ impl Part<'_> {
     /// What a task says it cut.
     pub fn words(&self) -> &'static str {
         match self {
-            Self::Failure(_) => "failures",
+            Self::Failure(_) => "triples and shapes that the failures rest on",
+            Self::Repeat(_) => "triples of repeated failures",
             Self::Shape(..) => "other constraints of the failing shapes",
             Self::Data(words, _) | Self::Shapes(words, _) => words,
         }
     }
+}
+
+#[derive(Default)]
+struct Examples<'a> {
+    near: Vec<Part<'a>>,
+    far: Vec<Part<'a>>,
 }
 
 pub struct Context<'a> {
@@ -67,21 +80,35 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn parts(&self, graph: GraphContext, shapes: ShapesContext) -> Result<Vec<Part<'a>>> {
+    /// It starts with each [`Part::Failure`].
+    pub fn parts(&self, report: &Report<'a>, graph: GraphContext, shapes: ShapesContext) -> Result<Vec<Part<'a>>> {
         let (world, validator) = (&self.task.world, self.validator);
-        let mut parts: Vec<Part> = self.task.report.iter().map(Part::Failure).collect();
-        let detailed = self.task.report.iter().take(DETAILED);
+        let (in_full, in_brief) = report.items.split_at(report.items.partition_point(|item| !item.is_brief));
+        let mut parts: Vec<Part> = in_full.iter().map(|item| Part::Failure(item.first)).collect();
+        let detailed = report.items.iter().take(DETAILED).map(|item| item.first);
         let causes: Vec<Failure> =
             detailed.flat_map(|failure| validator.causes(failure).take(NESTED)).map(|cause| cause.1).collect();
         let mut seen = Set::default();
         let sites = causes.iter().map(|cause| (cause.focus, world.shapes()[cause.constraint].shape));
-        let (properties, nodes): (Vec<_>, Vec<_>) =
-            sites.filter(|&site| seen.insert(site)).partition(|site| world.shapes()[site.1].path.is_some());
-        parts.extend(properties.into_iter().map(|(node, shape)| Part::Shape(node, shape)));
-        if graph != GraphContext::Read {
-            parts.extend(self.examples(&causes));
+        // A node shape reads much, and so does a property with many values. They would crowd out what is nearer.
+        let is_small = |&(node, shape): &(Id, ShapeId)| {
+            world.shapes()[shape].path.is_some() && validator.values(node, shape).len() <= MORE
+        };
+        let (small, large): (Vec<_>, Vec<_>) = sites.filter(|&site| seen.insert(site)).partition(is_small);
+        let Examples { near, far } = match graph {
+            GraphContext::Example | GraphContext::All => self.examples(&causes),
+            GraphContext::Read | GraphContext::None => Examples::default(),
+        };
+        parts.extend(near);
+        parts.extend(small.into_iter().map(|(node, shape)| Part::Shape(node, shape)));
+        if graph != GraphContext::None {
+            parts.extend(in_brief.iter().map(|item| Part::Repeat(item.first)));
+            parts.extend(
+                report.items.iter().flat_map(|item| item.repeats.iter().take(VALUES)).map(|it| Part::Repeat(it)),
+            );
         }
-        parts.extend(nodes.into_iter().map(|(node, shape)| Part::Shape(node, shape)));
+        parts.extend(far);
+        parts.extend(large.into_iter().map(|(node, shape)| Part::Shape(node, shape)));
         if shapes == ShapesContext::Described {
             parts.extend(self.descriptions(&self.excerpt(&parts)?));
         }
@@ -99,16 +126,23 @@ impl<'a> Context<'a> {
         Ok(parts)
     }
 
+    pub fn explainer(&self) -> Explainer<'a> {
+        let world = &self.task.world;
+        Explainer::new(&world.model.program, &world.shapes_graph, self.validator.view)
+    }
+
     /// It gives the failures among the parts when it is validated alone.
     pub fn excerpt(&self, parts: &[Part]) -> Result<Excerpt> {
-        let (world, validator) = (&self.task.world, self.validator);
-        let (mut explainer, mut shapes) =
-            (Explainer::new(&world.model.program, &world.shapes_graph, validator.view), Vec::new());
+        self.extend(&mut self.explainer(), &mut Vec::new(), parts)
+    }
+
+    /// The excerpt of these parts and of earlier ones, which are in `explainer` and `shapes`.
+    pub fn extend(&self, explainer: &mut Explainer, shapes: &mut Vec<Triple>, parts: &[Part]) -> Result<Excerpt> {
         for part in parts {
             match part {
-                Part::Failure(failure) => {
+                Part::Failure(failure) | Part::Repeat(failure) => {
                     explainer.failure(failure)?;
-                    for (_, cause) in validator.causes(failure).skip(1) {
+                    for (_, cause) in self.validator.causes(failure).skip(1) {
                         explainer.constraint(cause.focus, cause.constraint)?;
                     }
                 }
@@ -118,28 +152,27 @@ impl<'a> Context<'a> {
             }
         }
         let mut excerpt = explainer.excerpt()?;
-        excerpt.shapes = excerpt.shapes.iter().chain(shapes).copied().collect::<BTreeSet<_>>().into_iter().collect();
+        excerpt.shapes = excerpt.shapes.iter().chain(&*shapes).copied().collect::<BTreeSet<_>>().into_iter().collect();
         Ok(excerpt)
     }
 
-    /// The failing nodes in full, a similar node that conforms for each, and the terms that may have been meant.
-    fn examples(&self, causes: &[Failure]) -> Vec<Part<'a>> {
+    /// The failing nodes, a similar node that conforms for each, and the terms that may have been meant. Further off
+    /// are what more similar nodes have in that place, the failing nodes' other values, and their neighbours.
+    fn examples(&self, causes: &[Failure]) -> Examples<'a> {
         let (view, habits) = (self.validator.view, Habits::new(&self.validator.view.store.own));
-        let (guesser, typed) = (Guesser { validator: self.validator, habits: &habits }, view.terms.vocab().rdf_type);
-        let types = |node: Id| view.own_triples(Pattern::objects(node, typed), VALUES);
-        let (mut own, mut similar, mut meant, mut seen) = (Vec::new(), Vec::new(), Vec::new(), Set::default());
+        let guesser = Guesser { validator: self.validator, habits: &habits };
+        let (mut nodes, mut seen) = (Vec::new(), Set::default());
+        let (mut similar, mut meant, mut usual) = (Vec::new(), Vec::new(), Vec::new());
         for cause in causes {
             let shape = self.validator.program.shapes[cause.constraint].shape;
-            for node in [Some(cause.focus), cause.value].into_iter().flatten().filter(|&node| seen.insert(node)) {
-                own.push(Part::Data("the other triples of the failing nodes", self.description(node)));
-            }
-            if let Some(node) = self.similar(&habits, cause).filter(|&node| seen.insert(node)) {
-                let values = self.validator.values(node, shape).into_iter().take(VALUES);
-                let routes = values.flat_map(|value| {
-                    let route = self.validator.program.path(shape).and_then(|path| path.route(view, node, value));
-                    route.into_iter().flatten().filter(|&triple| view.owns(triple)).chain(types(value))
-                });
-                similar.push(Part::Data("similar nodes", self.description(node).into_iter().chain(routes).collect()));
+            nodes.extend([cause.focus].into_iter().chain(cause.value).filter(|&node| seen.insert(node)));
+            for (rank, node) in self.similar(&habits, cause).into_iter().enumerate() {
+                if rank == 0 {
+                    let triples = [self.description(node, VALUES), self.routes(node, shape)].concat();
+                    similar.push(Part::Data("similar nodes", triples));
+                } else {
+                    usual.push((rank, Part::Data("more similar nodes", self.routes(node, shape))));
+                }
             }
             let step = self.validator.program.path(shape).and_then(|path| path.step());
             let links = super::named_links(self.validator, cause).into_iter().take(VALUES);
@@ -152,26 +185,58 @@ impl<'a> Context<'a> {
             for (term, _) in guesses.into_iter().filter(|guess| !view.terms.is_literal(guess.0)).take(CANDIDATES) {
                 meant.push(Part::Data(
                     "nodes that might fit",
-                    [types(term), view.own_triples(Pattern::object(term), 1)].concat(),
+                    [self.types(term), view.own_triples(Pattern::object(term), 1)].concat(),
                 ));
             }
         }
-        own.into_iter().chain(similar).chain(meant).collect()
+        let own = nodes
+            .iter()
+            .map(|&node| Part::Data("the other triples of the failing nodes", self.description(node, VALUES)));
+        let mut neighbours = Vec::new();
+        for &node in &nodes {
+            let ends = self.description(node, VALUES).into_iter().flat_map(|triple| [triple.s, triple.o]);
+            let ends = ends.filter(|&end| view.describes(end) && seen.insert(end)).take(MORE);
+            neighbours.extend(ends.map(|end| Part::Data("neighbours", self.description(end, 1))).enumerate());
+        }
+        let more =
+            nodes.iter().map(|&node| Part::Data("more values of the failing nodes", self.description(node, MORE)));
+        // Each failure gets its first before any gets its second.
+        let mut ranked: Vec<_> = more.map(|part| (0, part)).chain(usual).chain(neighbours).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        Examples {
+            near: own.chain(meant).chain(similar).collect(),
+            far: ranked.into_iter().map(|(_, part)| part).collect(),
+        }
     }
 
-    /// A few values for each property of a node, and one link to it for each property that leads there.
-    fn description(&self, node: Id) -> Vec<Triple> {
+    fn types(&self, node: Id) -> Vec<Triple> {
+        let view = self.validator.view;
+        view.own_triples(Pattern::objects(node, view.terms.vocab().rdf_type), VALUES)
+    }
+
+    /// The way from a node to a few of its values for a shape, with the classes of both ends.
+    fn routes(&self, node: Id, shape: ShapeId) -> Vec<Triple> {
+        let (view, mut triples) = (self.validator.view, self.types(node));
+        for value in self.validator.values(node, shape).into_iter().take(VALUES) {
+            let route = self.validator.program.path(shape).and_then(|path| path.route(view, node, value));
+            triples.extend(route.into_iter().flatten().filter(|&triple| view.owns(triple)));
+            triples.extend(self.types(value));
+        }
+        triples
+    }
+
+    /// Up to `most` values for each property of a node, and as many links to it for each property that leads there.
+    fn description(&self, node: Id, most: usize) -> Vec<Triple> {
         let (own, terms) = (&self.validator.view.store.own, self.validator.view.terms);
-        let some = |pairs: &'a [(Id, Id)], most: usize| {
-            pairs.chunk_by(|a, b| a.0 == b.0).flat_map(move |same| same.iter().take(most))
-        };
-        let links = some(if terms.is_literal(node) { &[] } else { own.referrers(node) }, 2)
-            .map(|&(p, s)| Triple::new(s, p, node));
-        some(own.properties(node), VALUES).map(|&(p, o)| Triple::new(node, p, o)).chain(links).collect()
+        let some =
+            |pairs: &'a [(Id, Id)]| pairs.chunk_by(|a, b| a.0 == b.0).flat_map(move |same| same.iter().take(most));
+        let links =
+            some(if terms.is_literal(node) { &[] } else { own.referrers(node) }).map(|&(p, s)| Triple::new(s, p, node));
+        some(own.properties(node)).map(|&(p, o)| Triple::new(node, p, o)).chain(links).collect()
     }
 
-    /// A node that fails nothing, meets the failure's constraint, and has the most in common with its focus.
-    fn similar(&self, habits: &Habits, failure: &Failure) -> Option<Id> {
+    /// Nodes that fail nothing and meet the failure's constraint. Those with the most in common with its focus come first.
+    fn similar(&self, habits: &Habits, failure: &Failure) -> Vec<Id> {
         let (validator, focus, shapes) = (self.validator, failure.focus, &self.validator.program.shapes);
         let (own, terms, shape) = (&validator.view.store.own, validator.view.terms, shapes[failure.constraint].shape);
         let failing: Set<Id> = self.task.world.baseline().iter().map(|failure| failure.focus).collect();
@@ -187,10 +252,14 @@ impl<'a> Context<'a> {
         let best = |nodes: &[Id]| {
             let some = nodes.iter().copied().step_by(nodes.len().div_ceil(COMPARED).max(1));
             let is_sound = |node: &Id| *node != focus && !failing.contains(node) && !own.properties(*node).is_empty();
-            some.filter(is_sound).filter(|&node| validator.conforms(node, shape)).max_by_key(merit)
+            let mut sound: Vec<Id> = some.filter(is_sound).filter(|&node| validator.conforms(node, shape)).collect();
+            sound.sort_by_cached_key(|node| Reverse(merit(node)));
+            sound.truncate(MORE);
+            sound
         };
         let has_class = own.objects(focus, terms.vocab().rdf_type).next().is_some();
-        has_class.then(|| best(habits.kin(terms, focus))).flatten().or_else(|| best(&validator.foci(failure.shape)))
+        let kin = if has_class { best(habits.kin(terms, focus)) } else { Vec::new() };
+        if kin.is_empty() { best(&validator.foci(failure.shape)) } else { kin }
     }
 
     /// The labels and comments of each term of the shapes.

@@ -3,9 +3,14 @@
 mod context;
 mod mend;
 mod prompt;
+mod reply;
+mod report;
+mod wording;
 
 pub use context::{GraphContext, ShapesContext};
-pub use prompt::{Hidden, Prompt, PromptOptions};
+pub use prompt::{Prompt, PromptOptions, Triples};
+pub use reply::reply;
+pub use report::Report;
 
 use crate::{
     engine::{Failure, Validator},
@@ -23,6 +28,8 @@ pub struct Task {
     world: World,
     /// The case's failures. Any other failure of the world is of the baseline.
     report: Vec<Failure>,
+    /// Whether the graph had failures before it was broken. That is the same for all the cases of a suite.
+    has_baseline: bool,
 }
 
 impl Task {
@@ -45,7 +52,7 @@ impl Task {
         let is_listed = |failure: &&Failure| listed.contains(&world.describe(&terms, failure).identity());
         let report = world.baseline().iter().filter(is_listed).cloned().collect();
         drop(terms);
-        Ok(Self { world, report })
+        Ok(Self { world, report, has_baseline: !reference.baseline().is_empty() })
     }
 
     /// The `drop` baseline: deletes the triples that the report names. A result with a value names the link to it,

@@ -1,54 +1,66 @@
-//! A task in words for a model, within a limit on characters.
+//! Choosing what a prompt shows: every error, and then as much helpful context as fits.
 
 use super::{
-    GraphContext, ShapesContext, Task,
+    GraphContext, Report, ShapesContext, Task,
     context::{Context, Part},
+    wording::Wording,
 };
 use crate::{
-    explain::Excerpt,
-    rdf::{
-        Id, Triple,
-        turtle::{self, Blanks},
-        vocab::RDFS,
-    },
+    explain::{Excerpt, Explainer},
+    rdf::{Id, Terms, Triple},
     record::{Edit, no_world},
-    shapes::Target,
     support::{
         Set,
         error::{Error, Result},
     },
 };
-use std::collections::{BTreeMap, BTreeSet};
 
-const OPENING: &str = "This RDF graph was valid until some errors were made in it. It now fails its SHACL shapes, as the report \
-says. An error may have removed, changed or added triples. Undo the errors, so that the graph is as it was. Work out a \
-wrong or missing value if you can, and otherwise guess one. Clear every result, whatever its severity, and change nothing else.";
-const EXCERPT: &str = "You see only a part of the graph. What you do not see stays as it is.";
-const BLANK_NODES: &str =
-    "To name a blank node of the graph in the update, write its label in angle brackets, as in <_:label>.";
-const NAMED_GRAPHS: &str = "Comments say which named graph holds which triples. Use GRAPH in the update to edit those.";
-const CLOSING: &str = "End your reply with one SPARQL 1.1 Update in a ```sparql code block, such as `DELETE DATA { … } ; INSERT DATA \
-{ … }`. The prefixes above need no declaration.";
+/// The characters of a prompt, unless the errors need more than half of them.
+const BUDGET: usize = 16_000;
+/// The parts that are tried together at first. Most prompts have fewer.
+const STRIDE: usize = 256;
+/// After so many parts in a row that do not fit, no more are tried.
+const MISSES: usize = 24;
 
 pub struct PromptOptions {
     pub graph: GraphContext,
     pub shapes: ShapesContext,
-    pub max_chars: usize,
-    pub hidden: Hidden,
+    /// A hard limit. With none, only helpful context is limited.
+    pub max_chars: Option<usize>,
+    /// No task shows these.
+    pub hidden: Triples,
+    /// A task shows these only where a failure rests on them.
+    pub avoided: Triples,
 }
 
-/// Triples that no task may show.
-#[derive(Default)]
-pub struct Hidden(Set<String>);
+impl Default for PromptOptions {
+    fn default() -> Self {
+        let (graph, shapes) = (GraphContext::Example, ShapesContext::Failing);
+        Self { graph, shapes, max_chars: None, hidden: Triples::default(), avoided: Triples::default() }
+    }
+}
 
-impl Hidden {
-    fn key(edit: &Edit) -> String {
+/// Triples that belong to no dictionary and to no named graph.
+#[derive(Default)]
+pub struct Triples(Set<String>);
+
+impl Triples {
+    fn key(terms: &Terms, triple: Triple) -> String {
+        terms.line(triple.in_graph(Id::NONE))
+    }
+
+    fn key_of(edit: &Edit) -> String {
         let terms = no_world();
-        terms.line(edit.quad(&terms).triple.in_graph(Id::NONE))
+        Self::key(&terms, edit.quad(&terms).triple)
     }
 
     pub fn add(&mut self, edit: &Edit) {
-        self.0.insert(Self::key(edit));
+        self.0.insert(Self::key_of(edit));
+    }
+
+    /// Adds those that both of the others have.
+    pub fn add_common(&mut self, few: &Self, many: &Self) {
+        self.0.extend(few.0.intersection(&many.0).cloned());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,10 +68,15 @@ impl Hidden {
     }
 
     pub fn has(&self, edit: &Edit) -> bool {
-        self.0.contains(&Self::key(edit))
+        self.0.contains(&Self::key_of(edit))
+    }
+
+    fn has_triple(&self, terms: &Terms, triple: Triple) -> bool {
+        !self.is_empty() && self.0.contains(&Self::key(terms, triple))
     }
 }
 
+#[derive(Default)]
 pub struct Prompt {
     pub input: String,
     pub graph: String,
@@ -67,143 +84,140 @@ pub struct Prompt {
     pub report: String,
     /// What did not fit, in words. Empty if all did.
     pub cut: String,
+    /// Of the data, the background and the shapes.
+    pub shown: Triples,
 }
 
 impl Task {
     /// `None` if its failures rest on a hidden triple.
     pub fn prompt(&self, options: &PromptOptions) -> Result<Option<Prompt>> {
-        let terms = self.world.terms();
-        let validator = self.world.model.validator(&terms);
-        let writer = Writer { context: Context { task: self, validator: &validator }, options };
-        let parts = writer.context.parts(options.graph, options.shapes)?;
-        let needed = &parts[..self.report.len()];
-        if !options.hidden.is_empty()
-            && writer.context.excerpt(needed)?.data.iter().any(|&triple| writer.is_hidden(triple))
-        {
-            return Ok(None);
+        let terms = &self.world.terms();
+        let validator = &self.world.model.validator(terms);
+        let (context, report) = (Context { task: self, validator }, Report::new(&self.world, validator, &self.report));
+        if !options.hidden.is_empty() {
+            let all: Vec<Part> = self.report.iter().map(Part::Failure).collect();
+            if context.excerpt(&all)?.data.iter().any(|&triple| options.hidden.has_triple(terms, triple)) {
+                return Ok(None);
+            }
         }
-        let of_parts = |count: usize| Ok(writer.write(&parts, count, writer.context.excerpt(&parts[..count])?, ""));
-        if let Some(prompt) = writer.longest(1, parts.len(), of_parts)? {
-            return Ok(Some(prompt));
-        }
-        let Excerpt { data, background, shapes, .. } = writer.context.excerpt(&parts[..1])?;
-        let of_triples = |count: usize| {
-            let some =
-                |triples: &[Triple], after: usize| triples[..count.saturating_sub(after).min(triples.len())].to_vec();
-            let (shapes, background) = (some(&shapes, data.len()), some(&background, data.len() + shapes.len()));
-            let excerpt = Excerpt { data: some(&data, 0), background, shapes, inferred: Vec::new() };
-            Ok(writer.write(&parts, 1, excerpt, "triples that the first failure rests on"))
+        let parts = context.parts(&report, options.graph, options.shapes)?;
+        let (needed, helpful) = parts.split_at(parts.partition_point(|part| matches!(part, Part::Failure(_))));
+        let nothing = Draft { explainer: context.explainer(), shapes: Vec::new(), excerpt: Excerpt::default() };
+        let errors = nothing.with(&context, needed)?;
+        let mut fitter = Fitter {
+            context: &context,
+            options,
+            exempt: errors.excerpt.data.clone(),
+            report: report.text(1, usize::MAX, false),
+            cut: Vec::new(),
         };
-        match writer.longest(0, data.len() + shapes.len() + background.len(), of_triples)? {
-            Some(prompt) => Ok(Some(prompt)),
-            None => {
-                let (most, least) = (options.max_chars, of_triples(0)?.input.chars().count());
-                Err(Error::input(format!(
-                    "--max-chars {most} is too few: the instructions and one failure take {least}"
-                )))
+        let least = fitter.length(&errors, helpful);
+        let (draft, pending, limit) = match options.max_chars {
+            None => (errors, helpful, BUDGET.max(least + least.min(BUDGET))),
+            Some(limit) if least <= limit => (errors, helpful, limit),
+            Some(limit) => {
+                fitter.shorten(&report, &nothing, &parts, limit)?;
+                (nothing, &parts[..], limit)
             }
-        }
+        };
+        let draft = fitter.fill(draft, pending, limit)?;
+        let Excerpt { data, background, shapes, .. } = fitter.shown(&draft);
+        let shown = data.into_iter().chain(background).chain(shapes).map(|triple| Triples::key(terms, triple));
+        Ok(Some(Prompt { shown: Triples(shown.collect()), ..fitter.write(&draft, &[]) }))
     }
 }
 
-struct Writer<'a> {
-    context: Context<'a>,
+/// The parts that have been taken so far.
+struct Draft<'a> {
+    explainer: Explainer<'a>,
+    /// The triples of the shapes that no verdict asks for.
+    shapes: Vec<Triple>,
+    excerpt: Excerpt,
+}
+
+impl<'a> Draft<'a> {
+    fn with(&self, context: &Context<'a>, parts: &[Part]) -> Result<Self> {
+        let (mut explainer, mut shapes) = (self.explainer.clone(), self.shapes.clone());
+        let excerpt = context.extend(&mut explainer, &mut shapes, parts)?;
+        Ok(Self { explainer, shapes, excerpt })
+    }
+}
+
+struct Fitter<'a> {
+    context: &'a Context<'a>,
     options: &'a PromptOptions,
+    /// The data that the failures rest on, sorted.
+    exempt: Vec<Triple>,
+    report: String,
+    /// What has been left out, in words.
+    cut: Vec<&'static str>,
 }
 
-impl Writer<'_> {
-    fn is_hidden(&self, triple: Triple) -> bool {
-        let hidden = &self.options.hidden.0;
-        !hidden.is_empty() && hidden.contains(&self.context.validator.view.terms.line(triple.in_graph(Id::NONE)))
-    }
-
-    /// The prompt for the largest count that fits. It doubles before it halves, so a large graph is never written whole
-    /// in vain.
-    fn longest(&self, least: usize, most: usize, write: impl Fn(usize) -> Result<Prompt>) -> Result<Option<Prompt>> {
-        const FEW: usize = 64;
-        let (mut best, mut low, mut high) = (None, least, most + 1);
-        while low < high {
-            let count = if high > most { most.min(2 * low + FEW) } else { low.midpoint(high) };
-            match write(count)? {
-                prompt if prompt.input.chars().count() <= self.options.max_chars => {
-                    (best, low) = (Some(prompt), count + 1)
-                }
-                _ => high = count,
+impl<'a> Fitter<'a> {
+    /// Adds each part that fits, in order. The stride doubles and halves, so a large graph is never written whole in vain.
+    fn fill(&mut self, mut draft: Draft<'a>, mut pending: &[Part], limit: usize) -> Result<Draft<'a>> {
+        let (mut stride, mut misses) = (STRIDE, 0);
+        while !pending.is_empty() && misses < MISSES {
+            let (tried, rest) = pending.split_at(stride.min(pending.len()));
+            let longer = draft.with(self.context, tried)?;
+            if self.length(&longer, rest) <= limit {
+                (draft, pending, stride, misses) = (longer, rest, 2 * stride, 0);
+            } else if let [part] = tried {
+                self.cut.push(part.words());
+                (pending, misses) = (rest, misses + 1);
+            } else {
+                stride = tried.len() / 2;
             }
         }
-        Ok(best)
+        self.cut.extend(pending.iter().map(Part::words));
+        Ok(draft)
     }
 
-    /// With the first `count` of the parts, whose excerpt is given.
-    fn write(&self, parts: &[Part], count: usize, mut excerpt: Excerpt, also_cut: &'static str) -> Prompt {
-        let Context { task: Task { world, report: failures }, validator } = self.context;
-        let terms = validator.view.terms;
-        excerpt.data.retain(|&triple| !self.is_hidden(triple));
-        let mut cut: Vec<&str> = [also_cut].into_iter().chain(parts[count..].iter().map(Part::words)).collect();
-        let mut seen = Set::from_iter([""]);
-        cut.retain(|words| seen.insert(words));
-        let cut = cut.join("; ");
-
-        let shown = &failures[..count.min(failures.len())];
-        let mut report: String =
-            shown.iter().zip(1..).map(|(failure, number)| world.account(validator, failure, number)).collect();
-        report.extend((shown.len() < failures.len()).then(|| format!("and {} more\n", failures.len() - shown.len())));
-        let foci: Vec<Id> = shown.iter().map(|failure| failure.focus).collect();
-        let graph = self.graph(&excerpt, &foci);
-        let first: Vec<Id> = shown.iter().map(|failure| world.shapes()[failure.shape].node).collect();
-        let shapes = turtle::tidy(terms, &world.prefixes, &self.with_classes(&excerpt.shapes), &first, Blanks::Nested);
-
-        let shortened = format!("To fit, this leaves out some or all of the following: {cut}.");
-        let notes = [
-            (true, OPENING),
-            (excerpt.data.len() < validator.view.store.own.len(), EXCERPT),
-            (!cut.is_empty(), &*shortened),
-            (world.reference.has_named_graphs(), NAMED_GRAPHS),
-        ];
-        let has_blanks = excerpt.data.iter().flat_map(|triple| triple.ids()).any(|term| terms.is_blank(term));
-        let [opening, closing] = [&notes[..], &[(true, CLOSING), (has_blanks, BLANK_NODES)]]
-            .map(|notes| notes.iter().filter(|note| note.0).map(|note| note.1).collect::<Vec<_>>().join(" "));
-        let input = format!(
-            "{opening}\n\n## Shapes\n\n```turtle\n{shapes}```\n\n## Graph\n\n```turtle\n{graph}```\n\n## Report\n\n{report}\n{closing}\n"
-        );
-        Prompt { input, graph, shapes, report, cut }
-    }
-
-    /// Says outright that a shape is a class, where only a chain of metaclasses does: pySHACL does not follow those.
-    fn with_classes(&self, shapes: &[Triple]) -> Vec<Triple> {
-        let (all, terms) = (self.context.task.world.shapes(), self.context.validator.view.terms);
-        let (vocab, class) = (terms.vocab(), terms.intern_iri(&[RDFS, "Class"].concat()));
-        let subclasses: Set<Id> = shapes.iter().filter(|it| it.p == vocab.sub_class_of).map(|it| it.s).collect();
-        let is_class =
-            |node: Id| all.shapes.iter().any(|it| it.node == node && it.targets.contains(&Target::Class(node)));
-        let typings = shapes.iter().filter(|it| it.p == vocab.rdf_type && subclasses.contains(&it.o) && is_class(it.s));
-        let said = typings.map(|&typing| Triple { o: class, ..typing });
-        said.chain(shapes.iter().copied()).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
-    /// One Turtle document, with a comment before each named graph and before the background.
-    fn graph(&self, excerpt: &Excerpt, first: &[Id]) -> String {
-        let (world, terms) = (&self.context.task.world, self.context.validator.view.terms);
-        let mut graphs = BTreeMap::<Option<Id>, Vec<Triple>>::new();
-        for quad in excerpt.data.iter().flat_map(|&triple| world.reference.holding(triple)) {
-            graphs.entry(quad.graph.some()).or_default().push(quad.triple);
+    /// Makes the report fit a hard limit. It gives up its details before it gives up a failure.
+    fn shorten(&mut self, report: &Report, nothing: &Draft, parts: &[Part], limit: usize) -> Result<()> {
+        if self.length(nothing, parts) <= limit {
+            return Ok(());
         }
-        let heading = |graph: Option<Id>| graph.map(|name| format!("In the graph {}:", world.term_name(terms, name)));
-        let background = (Some("Background, which you cannot edit:".to_owned()), &excerpt.background);
-        let (mut head, mut body) = (BTreeSet::new(), String::new());
-        for (comment, triples) in graphs.iter().map(|(&graph, triples)| (heading(graph), triples)).chain([background]) {
-            let text = turtle::tidy(terms, &world.prefixes, triples, first, Blanks::Labelled);
-            let (prefixes, statements): (Vec<_>, Vec<_>) =
-                text.split_inclusive('\n').partition(|line| line.starts_with("@prefix "));
-            head.extend(prefixes.into_iter().map(str::to_owned));
-            if !triples.is_empty() {
-                body += &format!(
-                    "\n{}{}",
-                    comment.map(|comment| format!("# {comment}\n")).unwrap_or_default(),
-                    statements.concat().trim_start()
-                );
-            }
+        let all = report.items.len();
+        let mut length = |count: usize| {
+            self.report = report.text(1, count, true);
+            self.cut = vec![if count < all { "failures" } else { "details of the failures" }];
+            self.length(nothing, parts)
+        };
+        let counts = Vec::from_iter(1..=all);
+        let count = if length(all) <= limit { all } else { counts.partition_point(|&count| length(count) <= limit) };
+        match length(count.max(1)) {
+            least if least > limit => Err(Error::input(format!(
+                "--max-chars {limit} is too few: the instructions and one failure take {least}"
+            ))),
+            _ => Ok(()),
         }
-        (head.into_iter().collect::<String>() + &body).trim_start().to_owned()
+    }
+
+    fn shown(&self, draft: &Draft) -> Excerpt {
+        let (mut excerpt, terms) = (draft.excerpt.clone(), self.context.validator.view.terms);
+        let PromptOptions { graph, hidden, avoided, .. } = self.options;
+        let is_avoided =
+            |triple: Triple| avoided.has_triple(terms, triple) && self.exempt.binary_search(&triple).is_err();
+        excerpt.data.retain(|&triple| !hidden.has_triple(terms, triple) && !is_avoided(triple));
+        if *graph == GraphContext::None {
+            excerpt.data.clear();
+            excerpt.background.clear();
+        }
+        excerpt
+    }
+
+    fn length(&self, draft: &Draft, left_out: &[Part]) -> usize {
+        self.write(draft, left_out).input.chars().count()
+    }
+
+    fn write(&self, draft: &Draft, left_out: &[Part]) -> Prompt {
+        let (mut cut, mut seen) = (self.cut.clone(), Set::default());
+        cut.extend(left_out.iter().map(Part::words));
+        cut.retain(|&words| seen.insert(words));
+        let Context { task, validator } = *self.context;
+        let wording =
+            Wording { task, terms: validator.view.terms, has_graph: self.options.graph != GraphContext::None };
+        wording.prompt(&self.shown(draft), self.report.clone(), cut.join("; "))
     }
 }

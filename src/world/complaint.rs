@@ -43,6 +43,12 @@ impl Schema {
         item
     }
 
+    /// As [`Self::account`], in one line.
+    pub fn gist(&self, validator: &Validator, failure: &Failure) -> String {
+        let Complaint { name, fact, .. } = self.complain(validator, failure, true);
+        format!("{fact}, against {name}")
+    }
+
     fn complain(&self, validator: &Validator, failure: &Failure, shows_labels: bool) -> Complaint {
         let (view, terms, constraint) = (validator.view, validator.view.terms, failure.constraint);
         let focus = self.node_name(view, failure.focus, (!shows_labels).then_some(LINKS));

@@ -39,7 +39,11 @@ fn a_task_holds_its_parts_which_fail_alone_and_its_target_is_right() {
         }
         assert!(case["repair"]["add"].as_array().unwrap().iter().all(|lost| !graph.contains(lost.as_str().unwrap())));
     }
-    let reply = |task: &Value| json!({"id": task["id"], "completion": format!("Like ```this```:\n```sparql\n{}```\nDone.", text(task, "target"))});
+    let reply = |task: &Value| json!({"id": task["id"], "completion": task["reply"]});
+    let is_as_asked =
+        |reply: &str| reply.starts_with("```sparql\n") && !reply.contains("<http") && !reply.contains("WHERE");
+    assert!(all.iter().any(|task| text(task, "reply").contains("<_:")));
+    assert!(all.iter().all(|task| is_as_asked(&text(task, "reply").replace(": <http", ""))));
     let summary =
         scratch.feed("misshape score suite", lines(&all.iter().map(reply).collect::<Vec<_>>())).ok().one("summary");
     assert_eq!(summary["isomorphic"], 1.0);
@@ -75,6 +79,7 @@ fn two_references_with_one_broken_graph_get_one_prompt() {
         let task = tasks(&scratch, "suite --blind").remove(0);
         assert!(
             task.get("target").is_none()
+                && task.get("reply").is_none()
                 && ["clue", "needs", "k"].iter().all(|hint| task["metadata"].get(hint).is_none())
         );
         task["input"].clone()
@@ -140,4 +145,90 @@ fn a_shape_that_is_a_class_by_a_metaclass_is_said_to_be_one() {
     let task = tasks(&scratch, "suite").remove(0);
     let typing = text(&task, "shapes").lines().find(|line| line.starts_with("ex:A a ")).unwrap();
     assert!(typing.contains("rdfs:Class"), "{typing}");
+}
+
+/// One case: a shelf that 200 books are on has lost its class, and a lamp its name. `ex:old` never had one.
+fn shelf() -> Scratch {
+    let books: String =
+        (0..200).map(|n| format!("ex:book-with-a-long-name-{n} a ex:Book ; ex:on ex:shelf .\n")).collect();
+    let shapes = "ex:B sh:targetClass ex:Book ; sh:property [ sh:path ex:on ; sh:class ex:Shelf ] .
+        ex:L sh:targetNode ex:lamp, ex:old ; sh:property [ sh:path ex:name ; sh:minCount 1 ] .";
+    let scratch = Scratch::world(&format!("ex:shelf a ex:Shelf . ex:lamp ex:name 'L' ; ex:watts 5 . {books}"), shapes);
+    let only = "--kind remove --focus ex:lamp --focus ex:book-with-a-long-name-0";
+    scratch.sh(format!("misshape generate {WORLD} {only} -k 2 -n 1 --exact --out suite")).ok();
+    scratch
+}
+
+#[test]
+fn repeats_are_grouped_and_no_error_is_hidden() {
+    let scratch = shelf();
+    for flags in ["", "--max-chars 1300", "--graph-context none"] {
+        let task = tasks(&scratch, &format!("suite {flags}")).remove(0);
+        let (report, input) = (text(&task, "report"), text(&task, "input"));
+        assert!(report.contains("and 199 more like it") && report.contains("ex:lamp has no ex:name"), "{report}");
+        assert!(!input.contains("was valid") && input.len() < 16_000, "{input}");
+        assert_eq!(input.contains("you may query it"), !input.contains("## Graph"));
+    }
+    let task = tasks(&scratch, "suite --max-chars 1300").remove(0);
+    let answer = json!({"id": task["id"], "metadata": task["metadata"], "completion": task["reply"]});
+    let table = scratch.feed("misshape score suite | misshape stats --by cut --csv", lines([&answer]));
+    assert!(table.ok().stdout.contains(text(&task["metadata"], "cut")) && task["metadata"]["cut"] != "");
+}
+
+#[test]
+fn errors_may_pass_the_default_budget_and_still_get_context() {
+    let nodes: String =
+        (0..400).map(|n| format!("ex:a-node-with-a-long-name-{n} a ex:A ; ex:p ex:usual .\n")).collect();
+    let scratch = Scratch::world(&nodes, "ex:S sh:targetClass ex:A ; sh:property [ sh:path ex:p ; sh:minCount 1 ] .");
+    scratch.sh(format!("misshape generate {WORLD} --kind remove -k 300 -n 1 --exact --out suite")).ok();
+    let task = tasks(&scratch, "suite").remove(0);
+    assert_eq!(text(&task, "report").matches(" has no ex:p").count(), 300);
+    assert!(text(&task, "input").len() > 16_000 && text(&task, "graph").contains("ex:usual"));
+    let cut = tasks(&scratch, "suite --max-chars 4000").remove(0);
+    assert!(
+        text(&cut["metadata"], "cut").starts_with("failures")
+            && (3800..=4000).contains(&text(&cut, "input").chars().count())
+    );
+}
+
+#[test]
+fn a_node_with_many_values_does_not_crowd_out_a_similar_node() {
+    let parts: String =
+        (0..900).map(|n| format!("ex:box ex:holds ex:a-long-name-{n} . ex:a-long-name-{n} a ex:Thing .\n")).collect();
+    let data = format!(
+        "ex:a ex:uses ex:x . ex:b ex:uses ex:y . ex:x a ex:Tool . ex:y a ex:Tool . ex:box ex:holds ex:x . {parts}"
+    );
+    let shapes = "ex:Tool rdfs:subClassOf ex:Thing .
+        ex:Box sh:targetNode ex:box ; sh:property [ sh:path ex:holds ; sh:class ex:Thing ] .
+        ex:User sh:targetSubjectsOf ex:uses ; sh:property [ sh:path ex:uses ; sh:class ex:Thing ] .";
+    let scratch = Scratch::world(&data, shapes);
+    scratch.sh(format!("misshape generate {WORLD} --kind remove --focus ex:a -k 1 -n 1 --out suite")).ok();
+    let task = tasks(&scratch, "suite").remove(0);
+    assert!(text(&task, "graph").contains("ex:y a ex:Tool") && text(&task, "input").len() <= 16_000, "{task}");
+}
+
+#[test]
+fn blind_tasks_show_the_answers_of_others_only_where_a_failure_rests_on_them() {
+    let scratch = building();
+    let cases = scratch.sh("misshape verify suite").ok().all("case");
+    let given_away = |all: &[Value]| {
+        let seen: BTreeSet<String> = all.iter().flat_map(|task| shown(&scratch, task)).collect();
+        let lost = |case: &&Value| {
+            case["repair"]["add"].as_array().unwrap().iter().any(|it| seen.contains(it.as_str().unwrap()))
+        };
+        cases.iter().filter(lost).count()
+    };
+    let blind = scratch.sh("misshape prompt suite --blind");
+    let count = given_away(&blind.ok().records());
+    assert!(count < given_away(&tasks(&scratch, "suite")));
+    blind.says(&format!("; {count} answer"));
+}
+
+#[test]
+fn messages_hold_the_input_and_the_reply() {
+    let scratch = building();
+    let (task, chat) = (tasks(&scratch, "suite").remove(0), tasks(&scratch, "suite --messages").remove(0));
+    let expected = json!([{"role": "user", "content": task["input"]}, {"role": "assistant", "content": task["reply"]}]);
+    assert_eq!(chat["messages"], expected);
+    assert_eq!(tasks(&scratch, "suite --messages --blind")[0]["messages"].as_array().unwrap().len(), 1);
 }
