@@ -69,9 +69,7 @@ test-page: build $(NODE)
 
 test-harness: export PATH := $(BIN):$(PATH)
 test-harness: build $(VENV)
-	misshape generate -d fixtures/building/model.ttl -s fixtures/building/shapes.ttl --fair -k 1 --force --out $(DEMO)-fair/suite
-	misshape prompt $(DEMO)-fair/suite > $(DEMO)-fair/tasks.jsonl
-	HF_HUB_OFFLINE=1 $(VENV)/bin/python -B tests/harness/check.py $(abspath $(DEMO))-fair/{suite,tasks.jsonl}
+	HF_HUB_OFFLINE=1 PYTHONPATH=python $(VENV)/bin/python -B -m unittest discover -s tests/harness
 
 test-hosts: build
 	tests/hosts/run.sh '$(BIN)/misshape' fixtures/building/model.ttl fixtures/building/shapes.ttl
@@ -93,9 +91,9 @@ lint: $(NODE) $(VENV)
 	shellcheck .ci/run $(call named,docs fixtures tests,*.sh)
 	$(NODE)/.bin/biome ci --error-on-warnings
 	$(NODE)/.bin/tsc --project src/view/html
-	$(VENV)/bin/ruff check --no-cache $(call named,benches docs tests,*.py)
-	$(VENV)/bin/ruff format --no-cache --check $(call named,benches docs tests,*.py)
-	$(VENV)/bin/mypy --strict --cache-dir $(CARGO_TARGET_DIR)/mypy $(call named,benches docs,*.py)
+	$(VENV)/bin/ruff check --no-cache $(call named,benches docs python tests,*.py)
+	$(VENV)/bin/ruff format --no-cache --check $(call named,benches docs python tests,*.py)
+	MYPYPATH=python $(VENV)/bin/mypy --strict --cache-dir $(CARGO_TARGET_DIR)/mypy $(call named,benches docs python,*.py)
 
 bench: corpus build
 	python3 -B benches/run.py $(MEASURE) $(BENCH)

@@ -91,6 +91,16 @@ def step(bench: Bench) -> None:
     bench.report("score, memory for 10,000 answers against 100", costs[10_000].peak_mb, costs[100].peak_mb, "MB", 1.25)
 
 
+def episodes(bench: Bench) -> None:
+    """an agent's steps on ibal from Python against the bare pipe, and the memory of 10,000 episodes"""
+    bench.run(f"{GENERATE} {bench.world('ibal')} -k 1 -n 10")
+    root = shlex.quote(str(Path(__file__).resolve().parents[1]))
+    bench.run(f"PYTHONPATH={root}/python python3 -B {root}/benches/episodes.py suite > episodes.json")
+    costs = json.loads((bench.folder / "episodes.json").read_text())
+    bench.report("one step on ibal, from Python", costs["python"], costs["pipe"], "s", 2)
+    bench.report("memory after 10,000 episodes against 100", costs["memory"][1], costs["memory"][0], "MB", 1.25)
+
+
 def examples(bench: Bench) -> None:
     """test on all of Health-RI's examples against pySHACL on one, by the clock"""
     shapes = shlex.quote(str(bench.corpus / "profiles/health-ri/shapes/HRI-Datamodel-shapes.ttl"))
@@ -199,7 +209,21 @@ def draws(bench: Bench) -> None:
 
 
 def main() -> int:
-    usual = [validate, generate, probe, score, step, examples, populate, stream, threads, scale, dimensions, draws]
+    usual = [
+        validate,
+        generate,
+        probe,
+        score,
+        step,
+        episodes,
+        examples,
+        populate,
+        stream,
+        threads,
+        scale,
+        dimensions,
+        draws,
+    ]
     known = {benchmark.__name__.replace("_", "-"): benchmark for benchmark in [*usual, scale_10m, scale_100m]}
     parser = command_line(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="benchmarks to run (default: all but the largest)")

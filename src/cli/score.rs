@@ -14,6 +14,9 @@ use std::{io::IsTerminal, path::PathBuf};
 /// or patch outside its thinking is the repair. In place of "completion" it may have "sparql", an update; "patch", an RDF Patch; or "graph", the
 /// path of the repaired graph from the answers file's folder. Writes each score as soon as its line has come, and then
 /// a summary. An answer that cannot be applied gets "parses":false and an "error", and the run goes on.
+///
+/// A line with "query" is not scored. It gets a reply with the results of that SPARQL query on the broken graph, after
+/// any updates in the line, as text for a model.
 #[derive(clap::Args)]
 pub struct Args {
     /// The suite's folder, or a folder of suites

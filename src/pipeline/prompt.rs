@@ -125,7 +125,7 @@ fn task(world: &World, entry: &Entry, options: &PromptOptions, layout: Layout) -
     }
     let Some(prompt) = Task::for_prompt(world, case)?.prompt(options)? else { return Ok(None) };
     let Prompt { input, graph, shapes, report, cut, .. } = &prompt;
-    let reply = tells.then(|| reply(&case.repair, &world.prefixes, &prompt));
+    let reply = tells.then(|| reply(&sparql::by_labels(&case.repair), &world.prefixes, &prompt));
     let body = if layout.as_messages {
         let mut messages = vec![Message { role: "user", content: input }];
         messages.extend(reply.as_deref().map(|content| Message { role: "assistant", content }));

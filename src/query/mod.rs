@@ -14,6 +14,7 @@ mod memo;
 mod number;
 mod order;
 mod plan;
+pub mod question;
 mod scalar;
 mod table;
 pub mod update;

@@ -40,29 +40,16 @@ impl Update {
 
     /// As [`Self::parse`], and a bare `_:label` that `is_known` names that node too.
     pub fn parse_naming(text: &str, prefixes: &Prefixes, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let tokens = tokens::split(text);
-        tokens::check_size(text, &tokens).map_err(|why| Error::limit(format!("the update is refused: {why}")))?;
         let written = text;
-        let text = tokens::rewrite(text, &tokens, |position, token| {
-            let bare = token.text.strip_prefix("_:").filter(|_| is_known(token.text));
-            let label = bare.or_else(|| token.text.strip_prefix("<_:")?.strip_suffix('>'));
-            match label.filter(|label| oxrdf::BlankNodeRef::new(label).is_ok()) {
-                Some(label) => format!("<{BLANK_NODE_IRI}{label}>").into(),
-                None => syntax::parsable(&tokens, position),
-            }
-        });
-        let known = prefixes
-            .iter()
-            .try_fold(SparqlParser::new(), |parser, (prefix, namespace)| parser.with_prefix(prefix, namespace));
-        let mut parser = known.map_err(|error| Error::input(error.to_string()))?;
+        let (text, mut parser) = prepare("update", written, prefixes, is_known)?;
         let (mut operations, mut start) = (Vec::new(), 0);
         // SPARQL allows a prologue after each semicolon, and spargebra only at the start.
         let tokens = tokens::split(&text);
         let mut parts = tokens.chunk_by(|a, b| !(a.is(";") && (b.is("PREFIX") || b.is("BASE")))).peekable();
         while let Some(part) = parts.next() {
             let end = parts.peek().map_or(text.len(), |next| next[0].offset);
-            let update =
-                parse_part(&parser, written, &text[..end], start).map_err(|error| explain(error, &tokens, prefixes))?;
+            let update = parse_part(&parser, written, &text[..end], start)
+                .map_err(|error| explain(error, &tokens, prefixes, false))?;
             parser = with_prologue(parser, part, update.base_iri.as_ref())?;
             operations.extend(update.operations.into_iter().map(|operation| (operation, update.base_iri.clone())));
             start = end;
@@ -105,6 +92,29 @@ impl Update {
     }
 }
 
+/// An update or a query as the parser takes it, and a parser that knows the prefixes.
+pub(super) fn prepare(
+    noun: &str,
+    text: &str,
+    prefixes: &Prefixes,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<(String, SparqlParser)> {
+    let tokens = tokens::split(text);
+    tokens::check_size(text, &tokens).map_err(|why| Error::limit(format!("the {noun} is refused: {why}")))?;
+    let text = tokens::rewrite(text, &tokens, |position, token| {
+        let bare = token.text.strip_prefix("_:").filter(|_| is_known(token.text));
+        let label = bare.or_else(|| token.text.strip_prefix("<_:")?.strip_suffix('>'));
+        match label.filter(|label| oxrdf::BlankNodeRef::new(label).is_ok()) {
+            Some(label) => format!("<{BLANK_NODE_IRI}{label}>").into(),
+            None => syntax::parsable(&tokens, position),
+        }
+    });
+    let known = prefixes
+        .iter()
+        .try_fold(SparqlParser::new(), |parser, (prefix, namespace)| parser.with_prefix(prefix, namespace));
+    Ok((text, known.map_err(|error| Error::input(error.to_string()))?))
+}
+
 /// Parses `text`, which is `written` made parsable, from `start` on.
 fn parse_part(parser: &SparqlParser, written: &str, text: &str, start: usize) -> Result<spargebra::Update> {
     let parse = |text: &str| parser.clone().parse_update(text);
@@ -117,13 +127,16 @@ fn parse_part(parser: &SparqlParser, written: &str, text: &str, start: usize) ->
 }
 
 /// Names two common mistakes, for which the parser only lists what it expected.
-fn explain(error: Error, tokens: &[Token], known: &Prefixes) -> Error {
+pub(super) fn explain(error: Error, tokens: &[Token], known: &Prefixes, wants_query: bool) -> Error {
     let declared = tokens.windows(2).filter(|pair| pair[0].is("PREFIX")).filter_map(|pair| pair[1].prefix());
     let declared: Set<&str> = declared.chain(known.iter().map(|entry| entry.0)).collect();
     let is_any = |words: &[&str]| tokens.iter().any(|token| words.iter().any(|word| token.is(word)));
-    // In prose or another syntax, any word may have a colon.
-    if !is_any(&["INSERT", "DELETE"]) {
-        return if is_any(&["SELECT", "CONSTRUCT", "ASK"]) { error.hint("this looks like a query") } else { error };
+    match (wants_query, is_any(&["INSERT", "DELETE"]), is_any(&["SELECT", "CONSTRUCT", "ASK", "DESCRIBE"])) {
+        (true, true, _) => return error.hint("this looks like an update"),
+        (false, false, true) => return error.hint("this looks like a query"),
+        // In prose or another syntax, any word may have a colon.
+        (_, false, false) => return error,
+        _ => {}
     }
     match tokens.iter().filter_map(Token::prefix).find(|prefix| !declared.contains(prefix)) {
         Some(prefix) => error.hint(format_args!("the prefix {}: is not declared", text::shortened(prefix, 40))),
@@ -147,11 +160,14 @@ fn with_prologue(mut parser: SparqlParser, part: &[Token], base: Option<&Iri<Str
     Ok(parser)
 }
 
+pub(super) fn calls_out(pattern: &GraphPattern) -> bool {
+    Part::Pattern(pattern).all().any(|part| matches!(part, Part::Pattern(GraphPattern::Service { .. })))
+}
+
 fn refuse_fetching(operation: &Operation) -> Result<()> {
-    let calls_out = |part| matches!(part, Part::Pattern(GraphPattern::Service { .. }));
     match operation {
         Operation::Load { .. } => Err(Error::input("LOAD is refused: nothing is fetched")),
-        Operation::DeleteInsert { pattern, .. } if Part::Pattern(pattern).all().any(calls_out) => {
+        Operation::DeleteInsert { pattern, .. } if calls_out(pattern) => {
             Err(Error::input("SERVICE is refused: nothing is fetched"))
         }
         _ => Ok(()),

@@ -17,13 +17,14 @@ pub enum Type {
     End,
     Score,
     Summary,
+    Reply,
     /// No record but a line of N-Quads, which only [`Reader::with_rdf`](super::Reader::with_rdf) lets through.
     Rdf,
 }
 
 impl Type {
-    const RECORDS: [Self; 7] =
-        [Self::Injection, Self::Case, Self::Header, Self::Quads, Self::End, Self::Score, Self::Summary];
+    const RECORDS: [Self; 8] =
+        [Self::Injection, Self::Case, Self::Header, Self::Quads, Self::End, Self::Score, Self::Summary, Self::Reply];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -34,6 +35,7 @@ impl Type {
             Self::End => "end",
             Self::Score => "score",
             Self::Summary => "summary",
+            Self::Reply => "reply",
             Self::Rdf => "RDF",
         }
     }

@@ -4,7 +4,7 @@ use super::{ScoreOptions, fences, line::Fields, reply};
 use crate::{
     query::update::{Editor, Update},
     rdf::{
-        Delta, Quad, Terms, literal,
+        Delta, Id, Quad, Terms, literal,
         load::{self, Document, Merge},
         matching::sorted,
         read::{self, Format},
@@ -81,6 +81,11 @@ impl Answer {
         }
     }
 
+    /// What a line with a query gives to be applied first, which may be nothing.
+    pub fn before_query(fields: &Fields, folder: &Path) -> Result<Self> {
+        if forms(fields).is_empty() { Ok(Self::Steps(Vec::new())) } else { Self::new(fields, folder) }
+    }
+
     /// The repaired graph, sorted.
     pub fn apply(&self, world: &World, terms: &Terms, broken: &[Quad], options: &ScoreOptions) -> Result<Vec<Quad>> {
         let answers = match self {
@@ -90,9 +95,8 @@ impl Answer {
         };
         let at =
             |number: usize, error: Error| if answers.len() > 1 { error.at(format!("step {number}")) } else { error };
-        let now = literal::xsd(world.options.now.as_deref().unwrap_or(DEFAULT_NOW), "dateTime");
         let allowance = limits::ANSWER_STEPS + limits::ANSWER_STEPS_PER_QUAD * broken.len() as u64;
-        let mut editor = Editor::new(terms, broken.to_vec(), allowance, Some(terms.intern(&now)));
+        let mut editor = Editor::new(terms, broken.to_vec(), allowance, Some(now(world, terms)));
         let mut steps = Vec::new();
         for (number, answer) in (1..).zip(answers) {
             steps.push(answer.parse(world, terms).map_err(|error| at(number, error))?);
@@ -118,11 +122,17 @@ impl Answer {
     }
 }
 
-/// The form that an answer is in, and its JSON. A form that is `null` is absent, as in a row of a table.
-fn form(fields: &Fields) -> Result<(Form, &str)> {
+/// The forms that a line has, each with its JSON. A form that is `null` is absent, as in a row of a table.
+fn forms(fields: &Fields) -> Vec<(Form, &str)> {
     let forms = [Form::Sparql, Form::Patch, Form::Graph, Form::Completion].into_iter();
     let mut given: Vec<_> = forms.filter_map(|form| Some((form, fields.get(&name(&form))?.get()))).collect();
     given.retain(|&(_, json)| json != "null");
+    given
+}
+
+/// The form that an answer is in.
+fn form(fields: &Fields) -> Result<(Form, &str)> {
+    let mut given = forms(fields);
     // A task that comes back with its answer added still holds the text of its own `graph`.
     let is_text = |json| serde_json::from_str::<String>(json).is_ok_and(|text| text.contains('\n'));
     if given.len() > 1 {
@@ -135,6 +145,15 @@ fn form(fields: &Fields) -> Result<(Form, &str)> {
     }
 }
 
+pub fn now(world: &World, terms: &Terms) -> Id {
+    terms.intern(&literal::xsd(world.options.now.as_deref().unwrap_or(DEFAULT_NOW), "dateTime"))
+}
+
+/// Our own labels are hashes, so a model that writes one has copied it from its task. A kept `_:b1` may be chance.
+pub fn is_label(world: &World, terms: &Terms, label: &str) -> bool {
+    !world.options.keep_labels && terms.find(label).is_some()
+}
+
 fn read_patch(terms: &Terms, text: &str) -> Result<Step> {
     patch::read(terms, text).map(Step::Patch).at("not an RDF Patch")
 }
@@ -143,9 +162,7 @@ fn read_code(world: &World, terms: &Terms, code: &str) -> Result<Step> {
     if patch::is_patch(code) {
         return read_patch(terms, code);
     }
-    // Our own labels are hashes, so a model that writes one has copied it from its task. A kept `_:b1` may be chance.
-    let is_known = |label: &str| !world.options.keep_labels && terms.find(label).is_some();
-    match Update::parse_naming(code, &world.prefixes, &is_known)? {
+    match Update::parse_naming(code, &world.prefixes, &|label| is_label(world, terms, label))? {
         update if update.is_empty() => Err(Error::input("there is no update or patch in it")),
         update => Ok(Step::Update(update)),
     }

@@ -70,6 +70,12 @@ fn check_origin(carried: &Fields, benchmark: &Benchmark, position: usize) -> Res
     Err(Error::input(format!("this answer {why}")).hint("was its task made from another suite?"))
 }
 
+/// The text of a line's query, if it has one.
+pub fn query(fields: &Fields) -> Option<Result<String>> {
+    let json = fields.get("query").filter(|json| json.get() != "null")?;
+    Some(text(json).ok_or_else(|| Error::input(r#""query" is not a string of Unicode text"#)))
+}
+
 /// The value of `model`, or `null`.
 pub fn model(fields: &Fields) -> Value {
     fields.get("model").and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default()

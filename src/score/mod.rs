@@ -5,6 +5,7 @@ mod feedback;
 mod fences;
 mod line;
 mod marks;
+mod query;
 mod reply;
 mod reward;
 mod summary;
@@ -98,8 +99,27 @@ impl Record for ScoreLine<'_> {
     const TYPE: Type = Type::Score;
 }
 
+/// To a line with a query.
+#[derive(serde::Serialize)]
+struct ReplyLine<'a> {
+    case: &'a str,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Record for ReplyLine<'_> {
+    const TYPE: Type = Type::Reply;
+}
+
+enum Response<'a> {
+    /// With the position of its case.
+    Score(usize, Box<ScoreLine<'a>>),
+    Reply(ReplyLine<'a>),
+}
+
 /// Writes a `score` record for each answer to the suite or suites in `folder`, in the answers' order, and then the `summary`.
-/// Before it waits for more answers, it flushes the scores of those that have come.
+/// A line with a query gets a `reply`. Before it waits for more answers, it flushes the scores of those that have come.
 pub fn score(
     folder: &Path,
     answers: Answers,
@@ -113,13 +133,17 @@ pub fn score(
         let builtin = if let Attempt::Builtin(builtin) = attempt { Some(builtin) } else { None };
         let marks = mark(benchmark.world(entry), &entry.case, attempt, options).at(entry.folder.display())?;
         let fields = line::set_apart(fields, &marks);
-        Ok((position, ScoreLine { case: &entry.id, builtin, marks, about: benchmark.about(entry), fields }))
+        let score = ScoreLine { case: &entry.id, builtin, marks, about: benchmark.about(entry), fields };
+        Ok(Response::Score(position, score.into()))
     };
     let mut tally = Tally::new(&benchmark);
-    let mut write = |(position, score): (usize, ScoreLine), out: &mut dyn Write| {
-        tally.add(position, line::model(&score.fields), &score.marks);
-        run.observer.progress(tally.answers, None, "answers");
-        record::write(out, &score)
+    let mut write = |response: Response, out: &mut dyn Write| match response {
+        Response::Reply(reply) => record::write(out, &reply),
+        Response::Score(position, score) => {
+            tally.add(position, line::model(&score.fields), &score.marks);
+            run.observer.progress(tally.answers, None, "answers");
+            record::write(out, &*score)
+        }
     };
     match answers {
         Answers::Builtin(builtin) => {
@@ -133,7 +157,17 @@ pub fn score(
                 let home = source.lasting_path().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
                 let work = |(number, line): (u64, &[u8])| {
                     let Line { position, fields } = Line::read(line, &benchmark).at(format_args!("{name}:{number}"))?;
-                    grade(position, Attempt::Given(Answer::new(&fields, &home)), fields)
+                    let Some(query) = line::query(&fields) else {
+                        return grade(position, Attempt::Given(Answer::new(&fields, &home)), fields);
+                    };
+                    let entry = &benchmark.entries[position];
+                    let text = query.and_then(|query| {
+                        let updates = Answer::before_query(&fields, &home)?;
+                        query::reply(benchmark.world(entry), &entry.case, &updates, &query, options)
+                    });
+                    let error = text.as_ref().err().map(Error::to_string);
+                    let text = text.unwrap_or_else(|error| format!("The query could not be run: {error}\n"));
+                    Ok(Response::Reply(ReplyLine { case: &entry.id, text, error }))
                 };
                 for block in source.arrivals(BLOCK_BYTES)? {
                     let block = block?;

@@ -2,19 +2,17 @@
 
 use super::Prompt;
 use crate::{
-    rdf::{Delta, Prefixes, vocab::RDF},
-    record::Edit,
+    rdf::{Prefixes, vocab::RDF},
     shapes::tokens::{self, Token},
-    suite::sparql,
 };
 use std::collections::BTreeSet;
 
-/// It declares only the prefixes that the prompt does not.
-pub fn reply(repair: &Delta<Edit>, prefixes: &Prefixes, prompt: &Prompt) -> String {
-    let (update, typed) = (sparql::by_labels(repair), format!("<{RDF}type>"));
-    let tokens = tokens::split(&update);
+/// `update` has whole IRIs. The reply declares only the prefixes that the prompt does not.
+pub fn reply(update: &str, prefixes: &Prefixes, prompt: &Prompt) -> String {
+    let typed = format!("<{RDF}type>");
+    let tokens = tokens::split(update);
     let is_predicate = |position: usize| position >= 2 && [".", "{"].contains(&tokens[position - 2].text);
-    let update = tokens::rewrite(&update, &tokens, |position, token| match token.text {
+    let update = tokens::rewrite(update, &tokens, |position, token| match token.text {
         iri if iri == typed && is_predicate(position) => "a".into(),
         iri if iri.starts_with('<') => prefixes.shorten(iri),
         other => other.into(),

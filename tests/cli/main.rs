@@ -22,6 +22,7 @@ mod limits;
 mod populate;
 mod prompt;
 mod published;
+mod queries;
 mod rdfs;
 mod replies;
 mod report;

@@ -108,6 +108,7 @@ impl Groups {
                         names.extend(score.fields.into_iter().filter(|field| !field.1.is_null()).map(|field| field.0));
                     }
                     Type::Summary => groups.add_summary(&line.parse()?),
+                    Type::Reply => {}
                     _ => return Err(line.unexpected("with --by or --csv, stats", "scores")),
                 }
             }

@@ -42,6 +42,7 @@ impl Gathered {
                     Type::Case => cases.push(line.parse()?),
                     Type::Score => self.scores.add(&Scored::read(&line)?),
                     Type::Summary => self.scores.add_summary(&line.parse()?),
+                    Type::Reply => {}
                     _ => return Err(line.unexpected("with --html, stats", "a suite, cases or scores")),
                 }
             }
