@@ -65,6 +65,7 @@ mod engine;
 mod examples;
 mod expand;
 mod explain;
+mod find;
 mod pipeline;
 mod populate;
 mod query;

@@ -340,7 +340,7 @@ pub enum Component {
     Custom(Id),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Bound {
     Min(u64),
     Max(u64),
@@ -360,7 +360,7 @@ impl Bound {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Comparison {
     Less,
     LessOrEqual,

@@ -65,6 +65,12 @@ pub const VERIFIED_QUADS: usize = 16_000_000;
 pub const EDITED_VALUES: u64 = 1_000;
 /// Characters in a string that is built to pass a length.
 pub const BUILT_CHARACTERS: u64 = 100_000;
+/// States of the automaton for the patterns on one value.
+pub const AUTOMATON_STATES: usize = 20_000;
+/// Steps spent on listing the texts that such an automaton accepts.
+pub const TEXT_STEPS: usize = 4_000_000;
+/// Steps spent on editing one text until such an automaton accepts it.
+pub const TEXT_EDITS: usize = 20_000;
 /// Ways kept to cut one inferred triple.
 pub const CUTS: usize = 3;
 /// Asserted triples in one such cut.

@@ -10,6 +10,7 @@ mod skip;
 mod solve;
 mod sparql;
 mod suites;
+mod terms;
 mod turtle;
 mod worlds;
 

@@ -3,11 +3,12 @@
 use crate::common::files;
 use std::{fs, path::Path};
 
-const ROWS: [&[&str]; 10] = [
+const ROWS: [&[&str]; 11] = [
     &["cli", "api"],
     &["pipeline", "score", "view"],
     &["suite", "examples", "task"],
     &["populate", "expand", "draw", "verify"],
+    &["find"],
     &["world", "explain", "select", "solve"],
     &["engine", "record"],
     &["query", "edit"],

@@ -97,6 +97,11 @@ impl Regex {
         }
     }
 
+    /// Whether [`Regex::structure`] says exactly what it matches.
+    pub fn is_regular(&self) -> bool {
+        matches!(self.0.engine, Engine::Linear(_))
+    }
+
     /// The structure of the expression, for building strings that match it. With a back-reference or a look-around,
     /// only some of those strings will.
     pub fn structure(&self) -> Option<Hir> {

@@ -103,7 +103,45 @@ fn civil(days: i128) -> (i128, i128, i128) {
     (year, month, days - days_since_1970(year, month, 1) + 1)
 }
 
+/// How many months lie between the values of a date type. `None` if it counts days.
+fn months_apart(datatype: &str) -> Option<i128> {
+    match datatype {
+        "gYear" => Some(12),
+        "gYearMonth" | "gMonth" => Some(1),
+        _ => None,
+    }
+}
+
+/// The number of the day, month or year that a second since 1970 is in, whichever a date type counts.
+pub fn period_at(datatype: &str, second: i128) -> i128 {
+    let day = second.div_euclid(86_400);
+    months_apart(datatype).map_or(day, |months| {
+        let (year, month, _) = civil(day);
+        (year * 12 + month - 1).div_euclid(months)
+    })
+}
+
+/// The first second of a period that [`period_at`] numbers.
+pub fn period_start(datatype: &str, period: i128) -> i128 {
+    let first_day = |month: i128| days_since_1970(month.div_euclid(12), month.rem_euclid(12) + 1, 1);
+    months_apart(datatype).map_or(period, |months| first_day(period * months)) * 86_400
+}
+
 impl Instant {
+    /// The opposite of [`Instant::since_1970`].
+    pub fn at(datatype: &str, seconds: i128, fraction: &str, has_zone: bool) -> Option<Self> {
+        Some(Self { layout: layout(datatype)?, seconds, fraction: fraction.to_owned(), has_zone })
+    }
+
+    /// Whole seconds, and the digits after the point.
+    pub fn since_1970(&self) -> (i128, &str) {
+        (self.seconds, &self.fraction)
+    }
+
+    pub fn has_zone(&self) -> bool {
+        self.has_zone
+    }
+
     pub fn parse(lexical: &str, datatype: &str) -> Option<Self> {
         let layout = layout(datatype)?;
         let mut cursor = Cursor(lexical);

@@ -4,8 +4,10 @@ mod datetime;
 pub mod open;
 pub mod value;
 
+pub use datetime::{is_temporal, period_at, period_start};
+
 use crate::rdf::{Literal, vocab::LANG_STRING};
-use datetime::{Instant, is_temporal};
+use datetime::Instant;
 use regex::Regex;
 use std::sync::LazyLock;
 use value::Decimal;
