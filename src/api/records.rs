@@ -2,7 +2,7 @@
 
 use crate::{
     rdf::{Delta, Quad, Terms, vocab::SH},
-    record::{Case, Edit, Failure, Injection, Key, Kind, Needs, Term, no_world},
+    record::{Case, Clue, Edit, Failure, Injection, Key, Kind, Term, no_world},
 };
 use oxrdf::{BlankNode, GraphName, NamedNode, NamedOrBlankNode};
 
@@ -57,9 +57,9 @@ impl Injection {
         &self.kinds
     }
 
-    /// Where the terms that its repair must put back can be found.
-    pub fn needs(&self) -> Needs {
-        self.needs
+    /// Where a solver could learn the exact repair. Records of the first release do not say.
+    pub fn clue(&self) -> Option<Clue> {
+        self.clue
     }
 
     /// Its odds of being drawn, against the weights of the others.
@@ -157,9 +157,9 @@ impl Case {
         quads(&self.repair.delete, &self.repair.add)
     }
 
-    /// Where the terms that the repair must put back can be found.
-    pub fn needs(&self) -> Needs {
-        self.needs
+    /// Where a solver could learn the exact repair. Records of the first release do not say.
+    pub fn clue(&self) -> Option<Clue> {
+        self.clue
     }
 }
 

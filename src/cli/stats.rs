@@ -14,7 +14,7 @@ use crate::{
 
 /// Count injections, cases or scores
 ///
-/// For a universe: counts by shape, component, kind, predicate, needs and clue, and what the limits cut. For cases, a
+/// For a universe: counts by shape, component, kind, predicate and clue, and what the limits cut. For cases, a
 /// suite or a folder of suites: also sizes, side effects and coverage. For scores with --by: a row for each group, with its marks, their 95%
 /// intervals over cases, and pass@k. Only --html loads a graph.
 #[derive(clap::Args)]

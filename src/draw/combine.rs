@@ -69,7 +69,7 @@ pub fn combine<T: Candidate>(world: &World, order: Order, sampled: Sampled<T>) -
         }
     }
     let shortfall = (chosen.picks.len() < k).then_some(ran_out);
-    Ok((Case { shortfall, ..queue.case(order, chosen.picks, &failures)? }, queue.counts))
+    Ok((Case { shortfall, ..queue.case(order, chosen.picks, &failures) }, queue.counts))
 }
 
 /// Why the newest picks cannot all stay.

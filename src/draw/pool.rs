@@ -186,7 +186,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
             if counted.dead.is_none() {
                 choice.make(search, is_ours)?;
             }
-            Ok((number, is_ours, choice.finish(order(options.case_id(format_args!("cover/{key}")), 1))?))
+            Ok((number, is_ours, choice.finish(order(options.case_id(format_args!("cover/{key}")), 1))))
         };
         run.ordered((0..).zip(live).map(Ok), work, |(number, is_ours, (case, refused))| {
             if let Err(reason) = case {

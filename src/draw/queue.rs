@@ -92,12 +92,10 @@ impl<'w, T: Candidate> Queue<'w, T> {
     }
 
     /// The record of a case, whose graph has `failures`.
-    pub fn case(&self, order: Order, picks: Vec<Pick>, failures: &Failures) -> Result<Case> {
+    pub fn case(&self, order: Order, picks: Vec<Pick>, failures: &Failures) -> Case {
         let Bench { world, terms, .. } = &self.bench;
-        let edits = union(&picks);
-        let needs = world.needs(terms, picks.iter().map(|pick| &pick.injection), &edits)?;
-        let delta = world.lines(terms, &edits);
-        Ok(Case {
+        let delta = world.lines(terms, &union(&picks));
+        Case {
             id: order.id,
             k: order.k,
             seed: order.seed,
@@ -106,7 +104,6 @@ impl<'w, T: Candidate> Queue<'w, T> {
             injections: picks.into_iter().map(|pick| pick.injection).collect(),
             repair: delta.clone().inverse(),
             delta,
-            needs,
             shortfall: None,
             necessary: order.necessary,
             covers: None,
@@ -115,7 +112,7 @@ impl<'w, T: Candidate> Queue<'w, T> {
             problems: Vec::new(),
             sparql_repair: None,
             extra: Default::default(),
-        })
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub enum Refusal {
     Undone,
     /// Checking it passed a limit on rules or queries.
     Limit,
-    /// Its failures rest on a comparison that the specs leave open.
+    /// Its failures rest on a comparison that the specs leave open, or on a node that its file could not name.
     Unportable,
     /// It has more side effects than were allowed.
     SideEffects,
@@ -96,6 +96,9 @@ impl<'w> Bench<'w> {
     }
 
     pub fn failures(&self, delta: &Delta<Quad>) -> Result<Tried<Failures>> {
+        if !self.world.model.is_writable(&self.terms, delta.add.iter().map(|quad| quad.triple)) {
+            return Ok(Err(Refusal::Unportable));
+        }
         let added = delta.add.iter().map(|quad| quad.triple.o);
         let (failures, is_open) = open::during(&self.terms, added, || self.world.check(&self.terms, delta));
         match failures {

@@ -9,6 +9,7 @@ mod failure;
 mod full;
 mod guard;
 pub mod lists;
+mod made;
 mod model;
 mod pairs;
 mod program;

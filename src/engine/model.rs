@@ -57,6 +57,8 @@ pub struct Model {
     pub store: Store,
     pub baseline: Vec<Failure>,
     known: Set<Identity>,
+    /// What only the rules make.
+    pub(super) made: Set<Id>,
     /// Absent if no delta is to be checked.
     traces: Option<Traces>,
     selections: Map<QueryId, Arc<Set<Id>>>,
@@ -80,6 +82,7 @@ impl Model {
     pub fn new(program: Arc<Program>, mut store: Store, terms: &Terms, is_incremental: bool) -> Result<Self> {
         let history;
         (store.inferred, history) = rules::infer(&program, terms, &store, is_incremental)?;
+        let made = program.made_terms(terms, &store);
         let (watch, descendants) = (Watch::default(), Descendants::default());
         let view = View::new(terms, &store);
         let validator = Validator::of_whole(&program, view, &descendants, is_incremental.then_some(&watch));
@@ -92,7 +95,7 @@ impl Model {
         let known = baseline.iter().map(Failure::identity).collect();
         drop(validator);
         let traces = is_incremental.then(|| Traces { history, readers: watch.readers.take() });
-        Ok(Self { program, store, baseline, known, traces, selections, verdicts, descendants })
+        Ok(Self { program, store, baseline, known, made, traces, selections, verdicts, descendants })
     }
 
     fn traces(&self) -> &Traces {

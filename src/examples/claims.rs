@@ -6,6 +6,7 @@
 use crate::{
     engine::Failure,
     rdf::{Id, Terms, vocab::SH},
+    record::Headline,
     shapes::{ConstraintId, Path},
     support::Map,
     world::World,
@@ -38,9 +39,8 @@ impl Claim {
 
     /// Such as `MinCount on ex:author at ex:emma`.
     pub fn words(&self, world: &World) -> String {
-        let path = self.path.as_ref().map(|path| format!(" on {path}")).unwrap_or_default();
-        let focus = self.focus.as_ref().map_or("a blank node".into(), |focus| world.prefixes.shorten(focus));
-        format!("{} at {focus}", world.prefixes.shorten_all(&[&*self.component, &path].concat()))
+        let focus = self.focus.as_deref().unwrap_or("a blank node");
+        Headline { focus, component: &self.component, path: self.path.as_deref() }.words(&world.prefixes)
     }
 }
 

@@ -116,7 +116,6 @@ impl Found<'_> {
             kinds: self.kinds().to_vec(),
             predicates: edits.iter().map(|triple| text(triple.p)).collect::<BTreeSet<_>>().into_iter().collect(),
             operations: alternative.operations.iter().map(operation).collect(),
-            needs: world.needs_of(terms, [self.focus, node], &[constraint, cause], &edits),
             clue: Some(scene.clue(&alternative.operations)),
             weight: 1.0,
             failures: None,

@@ -54,6 +54,10 @@ impl Injector<'_> {
                 self.shapes[constraint].check,
                 Check::Closed(_) | Check::ClosedByTypes { .. } | Check::Select(_)
             );
+            alternatives.retain(|alternative| {
+                let added = alternative.operations.iter().flat_map(|operation| &operation.edits.add);
+                self.world.model.is_writable(self.terms, added.copied())
+            });
             alternatives.retain_mut(|alternative| {
                 let is_plain = !has_own_path && self.is_plain(alternative, aim, origin);
                 alternative.result = if is_plain { Some((origin, None)) } else { self.judge(alternative, aim) };
@@ -86,7 +90,8 @@ impl Injector<'_> {
         else {
             return None;
         };
-        asserted_class(self.validator, node, *class)
+        let claim = asserted_class(self.validator, node, *class)?;
+        self.world.model.is_writable(self.terms, claim.edits.add.iter().copied()).then_some(claim)
     }
 
     /// Whether an alternative takes away something that the rules infer.

@@ -1,30 +1,26 @@
 //! Lets a cover look beyond the universe, within what the stages before it were told.
 
+use super::recipe::Bounds;
 use crate::{
-    draw::Pool,
-    expand::{Isolator, Limits},
-    record::{Case, End, Facts, Header, Injection, Stage},
-    select::Matcher,
+    draw::{Candidate, Pool},
+    expand::Isolator,
+    record::{Case, End, Facts, Injection},
     support::{error::Result, run::Run},
     world::World,
 };
 
-/// As [`Pool::draw`]. The search of a cover keeps to the limits and the filters in the header's recipe. There is none
-/// if another program chose among the injections, since nothing tells which it would have kept.
-pub fn draw<T: crate::draw::Candidate>(
+/// As [`Pool::draw`]. The search of a cover keeps to the `bounds` of the universe. There is none if they are unknown,
+/// or if another program chose among the injections, since nothing tells which it would have kept.
+pub fn draw<T: Candidate>(
     pool: Pool<T>,
     world: &World,
-    header: &Header,
+    bounds: Option<Bounds>,
     upstream: End,
     run: Run,
     sink: impl FnMut(Case) -> Result<()>,
 ) -> Result<End> {
-    let steps = |stage: Stage| header.recipe.iter().filter(move |step| stage.wrote(step));
-    let limits = steps(Stage::Expand).next().and_then(Limits::of_step);
-    // `probe` has one of the flags of `filter`.
-    let filters: Option<Vec<Matcher>> = steps(Stage::Filter).chain(steps(Stage::Probe)).map(Matcher::of_step).collect();
     let is_whole = !upstream.partial && !upstream.thinned && !upstream.stage.is_empty();
-    let Some((limits, filters)) = limits.zip(filters).filter(|_| pool.is_cover() && is_whole) else {
+    let Some(Bounds { limits, filters }) = bounds.filter(|_| pool.is_cover() && is_whole) else {
         return pool.draw(world, upstream, None, run, sink);
     };
     let sieve = move |injection: &Injection| {

@@ -3,6 +3,7 @@
 use super::{
     open::{self, Opened},
     pass::write_preamble,
+    recipe::Bounds,
 };
 use crate::{
     draw::{Candidate, DrawOptions, Label, Pool},
@@ -58,7 +59,8 @@ pub fn draw(
     header.recipe.push(options.recipe());
     header.shard = shard;
     write_preamble(&world, &header, out)?;
-    let end = super::cover::draw(pool, &world, &header, upstream, run, |case| record::write(out, &case))?;
+    let end =
+        super::cover::draw(pool, &world, Bounds::of(&header.recipe), upstream, run, |case| record::write(out, &case))?;
     record::write(out, &end).map(|()| end)
 }
 

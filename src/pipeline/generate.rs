@@ -1,6 +1,6 @@
 //! All the stages in one process. The suite is the one that the shell pipeline writes.
 
-use super::{expand, verify};
+use super::{expand, recipe::Bounds, verify};
 use crate::{
     draw::{Ceiling, DrawOptions, Label, Pool, Probed, Prober, Refusal},
     expand::{Expander, Found, Limits, Tally},
@@ -117,10 +117,15 @@ impl Drawn {
         drop(expander);
 
         let mut cases = Vec::new();
-        let end = super::cover::draw(pool, world, &header, expand::end(world, tally), run, |case| {
+        let bounds = Bounds { limits: options.limits.clone(), filters: vec![matcher] };
+        let is_narrow = bounds.is_narrow() && !draw.cover;
+        let mut end = super::cover::draw(pool, world, Some(bounds), expand::end(world, tally), run, |case| {
             cases.push(case);
             Ok(())
         })?;
+        if is_narrow {
+            end.limits.clear();
+        }
         mix.iter().for_each(|mix| say_if_missed(mix, &cases, run));
         Ok(Self { header, cases, end })
     }

@@ -11,5 +11,6 @@ pub mod open;
 mod pass;
 pub mod probe;
 pub mod prompt;
+mod recipe;
 pub mod verify;
 pub mod weight;

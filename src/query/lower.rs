@@ -55,6 +55,7 @@ pub(super) struct Lowering<'a> {
     /// Differs for each place that makes a fresh term.
     salt: u64,
     fresh: Vec<(Slot, Expr)>,
+    is_random: bool,
 }
 
 impl Plan {
@@ -108,7 +109,7 @@ fn binds(ops: &[Op]) -> Slots {
 
 impl<'a> Lowering<'a> {
     pub fn new(terms: &'a Terms<'a>, base: Option<oxiri::Iri<String>>, salt: u64) -> Self {
-        Self { terms, names: Vec::new(), slots: Map::default(), base, salt, fresh: Vec::new() }
+        Self { terms, names: Vec::new(), slots: Map::default(), base, salt, fresh: Vec::new(), is_random: false }
     }
 
     pub fn root(&mut self, pattern: &GraphPattern, pre_bound: &Slots) -> Op {
@@ -126,6 +127,7 @@ impl<'a> Lowering<'a> {
             template: Vec::new(),
             fresh: self.fresh,
             is_ask: false,
+            is_random: self.is_random,
         }
     }
 
@@ -428,6 +430,7 @@ impl<'a> Lowering<'a> {
                 _,
             ) => {
                 operands.push(self.solution(visible));
+                self.is_random |= *function != Function::BNode;
                 Operator::Fresh(function.clone())
             }
             Expression::FunctionCall(function, _) => Operator::Scalar(Scalar::call(function, &operands, self.terms)),

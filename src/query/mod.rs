@@ -23,4 +23,4 @@ pub use automaton::{Automaton, Link, Nodes, Step};
 pub use eval::{Evaluator, Frame, Library};
 pub use order::arrange;
 pub use plan::{Expr, Op, Operator, Place, Plan, Slot, Slots, TableForm};
-pub use scalar::Scalar;
+pub use scalar::{Scalar, is_fresh_blank};

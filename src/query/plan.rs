@@ -123,6 +123,8 @@ pub struct Plan {
     /// The slots of the template's blank nodes, and what makes each.
     pub fresh: Vec<(Slot, Expr)>,
     pub is_ask: bool,
+    /// Whether it calls `RAND`, `UUID` or `STRUUID`.
+    pub is_random: bool,
 }
 
 impl Plan {

@@ -215,3 +215,8 @@ pub(super) fn fresh(function: &Function, seed: u64) -> String {
         _ => blank_label('r', seed) + &format!("{:04x}", seed & 0xffff),
     }
 }
+
+/// Whether a term has the form of the blank nodes that queries make.
+pub fn is_fresh_blank(text: &str) -> bool {
+    text.strip_prefix("_:r").is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}

@@ -1,6 +1,6 @@
 //! The few fields of an injection or a case that filters, weights, samples and counts look at.
 
-use super::{Clue, Injection, Key, Kind, Needs, Shortfall, key::Text};
+use super::{Clue, Injection, Key, Kind, Shortfall, key::Text};
 use crate::{
     rdf::Delta,
     support::error::{Error, Result},
@@ -34,7 +34,6 @@ pub struct Facts<'a> {
     pub kinds: SmallVec<[Kind; 4]>,
     #[serde(borrow)]
     predicates: SmallVec<[Text<'a>; 2]>,
-    pub needs: Needs,
     pub clue: Option<Clue>,
     pub side_effects: Option<u64>,
     /// As it stands in the line, so that another can be put in its place.
@@ -112,7 +111,6 @@ impl<'a> From<&'a Injection> for Facts<'a> {
             add: vec![IgnoredAny; injection.add.len()],
             kinds: injection.kinds.iter().copied().collect(),
             predicates: injection.predicates.iter().map(|predicate| Text(Cow::Borrowed(predicate))).collect(),
-            needs: injection.needs,
             clue: injection.clue,
             side_effects: injection.side_effects,
             weight: None,
@@ -132,7 +130,6 @@ pub struct CaseFacts<'a> {
     pub k: u32,
     #[serde(default)]
     pub delta: Delta<IgnoredAny>,
-    pub needs: Option<Needs>,
     pub shortfall: Option<Shortfall>,
     pub isolated: Option<bool>,
 }

@@ -5,6 +5,7 @@
 mod batch;
 mod facts;
 mod frame;
+mod headline;
 mod key;
 mod ledger;
 mod line;
@@ -21,6 +22,7 @@ mod write;
 pub use batch::Batch;
 pub use facts::{CaseFacts, Facts};
 pub use frame::*;
+pub use headline::Headline;
 pub use key::Key;
 pub use ledger::Upstream;
 pub use line::{Line, Type};

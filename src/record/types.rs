@@ -17,21 +17,6 @@ pub fn untyped<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Extr
     Ok(extra)
 }
 
-/// Where the terms that a repair must put back can be found, from nearest to furthest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Needs {
-    /// The repair only deletes
-    Nothing,
-    /// The broken constraint names them
-    Shapes,
-    /// They still occur in the broken graph or the background
-    Graph,
-    /// Some occur nowhere
-    Outside,
-}
-
 /// Where a solver could learn the exact repair, from easiest to hardest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -109,7 +94,6 @@ pub struct Injection {
     pub(crate) kinds: Vec<Kind>,
     pub(crate) predicates: Vec<Term>,
     pub(crate) operations: Vec<Operation>,
-    pub(crate) needs: Needs,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) clue: Option<Clue>,
     pub(crate) weight: f64,
@@ -128,11 +112,10 @@ impl Injection {
     }
 
     /// Makes one of its other causes the `cause`, if `constraint` is one.
-    pub(crate) fn lead_with(&mut self, constraint: Key) -> bool {
-        let Some(also) = self.also.iter_mut().find(|also| also.cause.constraint == constraint) else { return false };
+    pub(crate) fn lead_with(&mut self, constraint: Key) {
+        let Some(also) = self.also.iter_mut().find(|also| also.cause.constraint == constraint) else { return };
         std::mem::swap(&mut also.cause, &mut self.cause);
         std::mem::swap(&mut also.depth, &mut self.depth);
-        true
     }
 }
 
@@ -178,7 +161,6 @@ pub struct Case {
     pub(crate) delta: Delta<Edit>,
     pub(crate) repair: Delta<Edit>,
     pub(crate) failures: Vec<Failure>,
-    pub(crate) needs: Needs,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) clue: Option<Clue>,
     pub(crate) shortfall: Option<Shortfall>,

@@ -2,7 +2,7 @@
 
 use crate::{
     rdf::Prefixes,
-    record::{Clue, MEASURES, Missing, Needs, Record, Score, Type},
+    record::{Clue, MEASURES, Missing, Record, Score, Type},
     suite::Benchmark,
     support::{Set, run::Run, text},
 };
@@ -69,7 +69,6 @@ pub struct Summary {
     all: Average,
     by_k: BTreeMap<u32, Average>,
     by_component: BTreeMap<String, Average>,
-    by_needs: BTreeMap<Needs, Average>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     by_clue: BTreeMap<Clue, Average>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -134,7 +133,6 @@ impl<'b> Tally<'b> {
             let means = answers.means();
             summary.all.add(means);
             summary.by_k.entry(case.k).or_default().add(means);
-            summary.by_needs.entry(case.needs).or_default().add(means);
             case.clue.into_iter().for_each(|clue| summary.by_clue.entry(clue).or_default().add(means));
             for component in case.components() {
                 summary.by_component.entry(component.to_owned()).or_default().add(means);
@@ -167,7 +165,6 @@ impl Summary {
         let mut table = row("", "cases", COLUMNS.map(|column| column.0.to_owned())) + &self.all.row("all");
         table.extend(self.by_suite.iter().map(|(name, average)| average.row(name)));
         table.extend(self.by_k.iter().map(|(k, average)| average.row(&format!("k = {k}"))));
-        table.extend(self.by_needs.iter().map(|(needs, average)| average.row(&format!("needs {}", text::name(needs)))));
         table.extend(self.by_clue.iter().map(|(clue, average)| average.row(&format!("clue {}", text::name(clue)))));
         table.extend(self.by_component.iter().map(|(name, average)| average.row(&self.prefixes.shorten(name))));
         table

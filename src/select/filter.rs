@@ -5,14 +5,14 @@ use super::{
     typed::{self, Listed},
 };
 use crate::{
-    record::{Clue, Key, Kind, Needs, Stage},
+    record::{Clue, Key, Kind, Stage},
     support::{
         error::{At, Error, Result},
         hash,
         run::Run,
     },
 };
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use std::{
     borrow::Borrow,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -22,7 +22,8 @@ use std::{
 const SHARE_SEED: u64 = u64::from_be_bytes(*b"--share.");
 
 /// Which injections to keep. All that is given must hold. Lists may hold commas, as on the command line.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Filter", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Filter {
@@ -38,9 +39,6 @@ pub struct Filter {
     /// Keep these severities: Violation, Warning, Info or an IRI
     #[arg(long)]
     pub severity: Vec<String>,
-    /// Keep by where the terms that the repair must put back can be found
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub needs: Vec<Needs>,
     /// Keep by where a solver could learn the exact repair
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub clue: Vec<Clue>,
@@ -83,7 +81,7 @@ pub struct Filter {
 }
 
 /// What a share never splits.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ShareBy {
@@ -112,7 +110,6 @@ pub struct Matcher {
     shape: Listed<String>,
     focus: Listed<String>,
     severity: Listed<String>,
-    needs: Listed<Needs>,
     clue: Listed<Clue>,
     not_clue: Listed<Clue>,
     constraint: Listed<Key>,
@@ -146,7 +143,6 @@ impl Matcher {
             shape: read("--shape", &filter.shape, term)?,
             focus: read("--focus", &filter.focus, term)?,
             severity: read("--severity", &filter.severity, typed::shacl_name)?,
-            needs: listed("--needs", &filter.needs),
             clue: listed("--clue", &filter.clue),
             not_clue: listed("--not-clue", &filter.not_clue),
             constraint: listed("--constraint", &filter.constraint),
@@ -167,35 +163,6 @@ impl Matcher {
     /// Its entry in the recipe. A filter with no settings has none.
     pub fn step(&self) -> Result<Option<serde_json::Value>> {
         typed::step(Stage::Filter, self)
-    }
-
-    /// The reverse of [`Self::step`].
-    pub fn of_step(step: &serde_json::Value) -> Option<Self> {
-        fn field<T: DeserializeOwned + Default>(step: &serde_json::Value, name: &str) -> Option<T> {
-            step.get(name).map_or_else(|| Some(T::default()), |value| T::deserialize(value).ok())
-        }
-        let by: Option<String> = field(step, "by")?;
-        let filter = Filter {
-            id: field(step, "id")?,
-            shape: field(step, "shape")?,
-            focus: field(step, "focus")?,
-            severity: field(step, "severity")?,
-            needs: field(step, "needs")?,
-            clue: field(step, "clue")?,
-            not_clue: field(step, "not_clue")?,
-            constraint: field(step, "constraint")?,
-            component: field(step, "component")?,
-            kind: field(step, "kind")?,
-            not_kind: field(step, "not_kind")?,
-            predicate: field(step, "predicate")?,
-            not_predicate: field(step, "not_predicate")?,
-            max_edits: field(step, "max_edits")?,
-            max_side_effects: field(step, "max_side_effects")?,
-            share: field(step, "share")?,
-            by: by.map(|by| clap::ValueEnum::from_str(&by, false)).transpose().ok()?,
-            invert: field(step, "invert")?,
-        };
-        Self::new(&filter, &mut |resolved| Ok(resolved.to_owned())).ok()
     }
 
     /// The part of the filter that can be told before the search, if it has one.
@@ -244,7 +211,6 @@ impl Matcher {
         self.shape.has_any([&*injection.shape])
             & self.focus.has_any([&*injection.focus])
             & self.severity.has_any([&*injection.severity])
-            & self.needs.has_any([&injection.needs])
             & self.constraint.has_any([&injection.constraint, &injection.cause.constraint])
             & self.component.has_any(injection.components())
             & (self.kind.is_empty() || self.kind.count(&injection.kinds) == injection.kinds.len())
@@ -269,7 +235,6 @@ impl Matcher {
     pub fn warn_unmatched(&self, run: Run) {
         let texts = [&self.id, &self.shape, &self.focus, &self.severity, &self.component];
         texts.into_iter().chain([&self.predicate, &self.not_predicate]).for_each(|listed| listed.warn_unmatched(run));
-        self.needs.warn_unmatched(run);
         self.clue.warn_unmatched(run);
         if self.lacked_clue.load(Relaxed) {
             run.warn(

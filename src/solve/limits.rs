@@ -13,7 +13,7 @@ fn at_least_one() -> RangedU64ValueParser<usize> {
 }
 
 /// How far `expand` searches. A limit keeps a fair sample by stable hash, and what it cuts is counted.
-#[derive(Clone, Debug, PartialEq, clap::Args, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Limits of the search", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Limits {
@@ -52,24 +52,6 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Those of an entry of a recipe.
-    pub(crate) fn of_step(step: &serde_json::Value) -> Option<Self> {
-        let size = |name: &str| usize::try_from(step[name].as_u64()?).ok();
-        let limits = Self {
-            max_alternatives: size("max_alternatives")?,
-            max_values: size("max_values")?,
-            max_candidates: size("max_candidates")?,
-            max_combinations: size("max_combinations")?,
-            max_depth: size("max_depth")?,
-            max_per_target: size("max_per_target")?,
-            max_foci: size("max_foci")?,
-            max_steps: size("max_steps")?,
-            external_foci: step["external_foci"].as_bool()?,
-            sample_foci: size("sample_foci"),
-        };
-        limits.check().is_ok().then_some(limits)
-    }
-
     /// Holds the library's callers to the ranges of the flags.
     pub(crate) fn check(&self) -> Result<()> {
         let Self { max_alternatives, max_values, max_candidates, max_combinations, max_per_target, .. } = *self;

@@ -125,7 +125,7 @@ impl Solver<'_> {
 
     /// Where to hang the `number`th new value.
     pub(super) fn opening(&self, aim: Aim, number: u64) -> Option<Opening> {
-        let mut openings = self.path(aim)?.openings(self.view, aim.node);
+        let mut openings = self.nameable_openings(self.path(aim)?, aim.node);
         openings.retain(|(node, steps)| {
             steps[0].is_inverse
                 || *node == aim.node && !self.terms.is_literal(*node)
@@ -149,12 +149,27 @@ impl Solver<'_> {
         Some(opening)
     }
 
-    /// Whether a term can be put at a spot: RDF allows it, it is news, and no store would merge it with another.
+    /// Where a path leads only to nodes that a file cannot name, a new way is built from its start.
+    fn nameable_openings(&self, path: &Automaton, start: Id) -> Vec<(Id, Vec<Step>)> {
+        let is_nameable = |node: Id| self.setting.model.is_nameable(self.terms, node);
+        let (nameable, others): (Vec<_>, Vec<_>) =
+            path.openings(self.view, start).into_iter().partition(|opening| is_nameable(opening.0));
+        if !nameable.is_empty() || others.is_empty() || !is_nameable(start) {
+            return nameable;
+        }
+        // A node with no triples has the whole way ahead of it.
+        let spot = Spot { node: start, step: others[0].1[0], old: None };
+        let bare = self.proposer.fresh_node(spot, TermKind::Blank, 0);
+        path.openings(self.view, bare).into_iter().map(|(_, steps)| (start, steps)).collect()
+    }
+
+    /// Whether a term can be put at a spot: a file can say it, it is news, and no store would merge it with another.
     pub(super) fn fits(&self, spot: Spot, term: Id) -> bool {
         let (triple, terms) = (spot.step.triple(spot.node, term), self.terms);
         let is_rival = |other: Id| value::is_rival(terms, other, term, Some(other) == spot.old);
         let can_merge = terms.literal(term).is_some_and(|literal| !literal.is_text());
         terms.is_legal(triple)
+            && self.setting.model.is_writable(terms, [triple].into_iter())
             && !self.view.has(triple)
             && !(can_merge && self.view.own_objects(triple.s, triple.p).into_iter().any(is_rival))
     }

@@ -11,8 +11,10 @@ mod hubs;
 mod implied;
 mod limits;
 mod links;
+mod mend;
 mod outline;
 mod propose;
+mod refine;
 mod search;
 mod shape;
 mod shortfall;
@@ -22,11 +24,13 @@ mod trivial;
 pub use alternative::{Alternative, edits_hash, share_out};
 pub use implied::is_implied;
 pub use limits::Limits;
+pub use mend::Mender;
 pub use outline::Outline;
 pub use propose::{
     Brief, Guess, Guesser, Habits, Mistake, Offer, Proposer, Resemblance, Spot, are_namesakes, has_twin, resemblance,
     words,
 };
+pub use refine::Refinement;
 pub use search::signature;
 pub use shortfall::{Limit, Shortfall};
 
@@ -153,6 +157,7 @@ impl<'a> Solver<'a> {
     /// Whether to say things about a node. One that only the background describes is not the data's to change.
     pub fn is_editable(&self, node: Id) -> bool {
         !self.terms.is_literal(node)
+            && self.setting.model.is_nameable(self.terms, node)
             && (self.view.describes(node)
                 || self.view.store.background.properties(node).is_empty()
                 || self.limits.external_foci && !self.terms.is_blank(node))

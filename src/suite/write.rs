@@ -7,7 +7,6 @@ use super::{
 use crate::{
     rdf::{Index, Quad, Terms, turtle},
     record::{self, Case, End, FORMAT, Header, Kind, Options, Stage},
-    select::Matcher,
     support::{
         error::{At, Result},
         run::Run,
@@ -129,9 +128,6 @@ impl Writer {
         cases.sort_by(|a, b| a.place().cmp(&b.place()));
         // The same cases make the same suite, whether or not they came through these two.
         let changes_cases = |step: &&serde_json::Value| !Stage::Apply.wrote(step) && !Stage::Verify.wrote(step);
-        // `generate` does not search what such a filter drops, so it cannot count what the limits would cut there.
-        let mut filters = header.recipe.iter().filter(|step| Stage::Filter.wrote(step)).filter_map(Matcher::of_step);
-        let is_narrowed = end.uncovered.is_none() && filters.any(|filter| filter.narrowing().is_some());
         let summary = SuiteSummary {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -143,7 +139,7 @@ impl Writer {
             recipe: header.recipe.iter().filter(changes_cases).cloned().collect(),
             baseline_failures: world.baseline().len(),
             operation_kinds,
-            limits: if is_narrowed { Default::default() } else { end.limits.clone() },
+            limits: end.limits.clone(),
             uncovered: end.uncovered.clone(),
             partial: end.partial,
             no_graphs: self.no_graphs,

@@ -2,28 +2,19 @@
 
 use super::{Link, Task};
 use crate::{
-    edit::Polarity::Satisfy,
-    engine::{Failure, Identity},
+    engine::{Failure, Validator},
     query::Step,
-    rdf::{Delta, Id, Pattern, Terms, Triple, vocab::RDF},
+    rdf::{Delta, Id, Pattern, Triple, vocab::RDF},
     record::Edit,
     shapes::{Bound, Check},
-    solve::{Guess, Guesser, Limits, Setting, Solver},
-    support::{
-        Set,
-        error::{ErrorKind, Result},
-    },
+    solve::{Guess, Guesser, Limits, Mender, Setting, Solver},
+    support::{Set, error::Result},
 };
 use std::collections::BTreeSet;
 
-/// The nested failures that are looked at under one, the links of each, and the terms tried for each link.
-const CAUSES: usize = 24;
+/// The links that are looked at for one failure, and the terms tried for each.
 const LINKS: usize = 12;
 const GUESSES: usize = 4;
-/// The edits that are checked for one failure.
-const CHECKS: usize = 96;
-/// The edits made for each failure of the report, since one may bring others.
-const ROUNDS: usize = 6;
 
 /// What each edited triple costs, and what one costs more if nothing speaks for it.
 const EDIT: f64 = 0.4;
@@ -36,68 +27,29 @@ impl Task {
     pub fn mend(&self) -> Result<Delta<Edit>> {
         let (world, terms) = (&self.world, &self.world.terms());
         let setting = Setting::new(&world.model, terms, &Limits::default(), false);
-        let (mut done, mut failures, mut given_up) =
-            (Delta::default(), self.report.clone(), Set::<Identity>::default());
-        for _ in 0..ROUNDS * self.report.len() {
-            let Some(failure) = failures.iter().find(|failure| !given_up.contains(&failure.identity())) else { break };
-            let edited = world.model.edited(terms, &done)?;
-            let validator = edited.validator();
-            let mender = Mender {
-                guesser: Guesser { validator: &validator, habits: &setting.habits },
-                solver: Solver::new(&setting, &validator),
-            };
-            let mut best: Option<(Delta<Triple>, Vec<Failure>)> = None;
-            for edits in mender.edits(failure).into_iter().take(CHECKS) {
-                let next = validator.view.delta_with(&edits);
-                let Some(left) = self.failures_after(terms, &next)? else { continue };
-                let is_mended = left.iter().all(|other| other.identity() != failure.identity());
-                // A mend that uncovers another failure is still a step, since that one may be easier.
-                if is_mended && left.len() < best.as_ref().map_or(failures.len() + 2, |best| best.1.len()) {
-                    best = Some((next, left));
-                }
-                if best.as_ref().is_some_and(|best| best.1.is_empty()) {
-                    break;
-                }
-            }
-            // If it comes back, the edits are going round in a circle.
-            given_up.insert(failure.identity());
-            drop(mender);
-            drop(validator);
-            if let Some(best) = best {
-                (done, failures) = best;
-            }
-        }
-        let near = self.report.first().map_or(Id::NONE, |failure| failure.focus);
-        Ok(world.lines(terms, &world.reference.place(&done, near)))
-    }
-
-    /// What is left of the report, and what is new. `None` past a limit on rules or queries.
-    fn failures_after(&self, terms: &Terms, edits: &Delta<Triple>) -> Result<Option<Vec<Failure>>> {
-        let change = match self.world.model.change(terms, edits) {
-            Err(error) if error.kind() == ErrorKind::Limit => return Ok(None),
-            change => change?,
+        let ideas = |solver: &Solver, validator: &Validator, failure: &Failure| {
+            Adviser { guesser: Guesser { validator, habits: &setting.habits } }.edits(solver, failure)
         };
-        let resolved: Set<Identity> = change.resolved.iter().map(Failure::identity).collect();
-        let left = self.report.iter().filter(|failure| !resolved.contains(&failure.identity())).cloned();
-        Ok(Some(change.introduced.into_iter().chain(left).collect()))
+        let mut mender = Mender::new(&setting, terms);
+        (mender.failures, mender.ideas) = (&self.report, &ideas);
+        let edits = mender.mend(Delta::default())?.map(|mended| mended.graph.edits).unwrap_or_default();
+        let near = self.report.first().map_or(Id::NONE, |failure| failure.focus);
+        Ok(world.lines(terms, &world.reference.place(&edits, near)))
     }
 }
 
-struct Mender<'a> {
+/// Ranks the solver's edits, and its own guesses, by what the graph makes plausible.
+struct Adviser<'a> {
     guesser: Guesser<'a>,
-    solver: Solver<'a>,
 }
 
-impl Mender<'_> {
+impl Adviser<'_> {
     /// Edits that may mend a failure, the most plausible first.
-    fn edits(&self, failure: &Failure) -> Vec<Delta<Triple>> {
+    fn edits(&self, solver: &Solver, failure: &Failure) -> Vec<Delta<Triple>> {
         let (validator, mut ideas) = (self.guesser.validator, Vec::new());
-        for (_, cause) in validator.causes(failure).take(CAUSES) {
+        for (cause, remedies) in solver.remedies(failure) {
             self.guessed(&cause, &mut ideas);
-            let values = validator.values(cause.focus, validator.program.shapes[cause.constraint].shape);
-            for edits in
-                self.solver.solve(cause.focus, cause.constraint, Satisfy, &values).iter().map(|one| one.edits())
-            {
+            for edits in remedies {
                 let support = edits.add.iter().map(|&triple| self.guesser.support(forward(triple)) - UNFOUNDED).sum();
                 ideas.push((edits, support));
             }
@@ -106,11 +58,7 @@ impl Mender<'_> {
         let mut weighed: Vec<Idea> = ideas.into_iter().map(|idea| self.weighed(idea)).collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut seen = Set::default();
-        weighed
-            .into_iter()
-            .map(|idea| idea.0)
-            .filter(|edits| seen.insert((edits.delete.clone(), edits.add.clone())))
-            .collect()
+        weighed.into_iter().map(|idea| idea.0).filter(|edits| seen.insert(edits.clone())).collect()
     }
 
     /// Takes in the size of an edit, what speaks for the triples that it deletes, and the counts that it leaves.

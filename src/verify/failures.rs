@@ -11,12 +11,9 @@ use crate::{
 };
 use std::cell::OnceCell;
 
-/// A failure in a few words.
-fn named(failure: &record::Failure) -> String {
-    let mut name = format!("{} at {}", failure.component, failure.focus);
-    name.extend(failure.path.iter().map(|path| format!(", path {path}")));
-    name.extend(failure.value.iter().map(|value| format!(", value {value}")));
-    name
+fn named(world: &World, failure: &record::Failure) -> String {
+    let value = failure.value.as_ref().map(|value| format!(", with {}", world.prefixes.shorten(value)));
+    failure.headline().words(&world.prefixes) + &value.unwrap_or_default()
 }
 
 /// Compares the failures that validation found with those that the case lists, field by field.
@@ -26,7 +23,7 @@ pub(super) fn compare(world: &World, terms: &Terms, case: &Case, verdict: &mut V
     let (mut absent, mut wrong) = (Vec::new(), Vec::new());
     for claimed in &case.failures {
         let Some(real) = unlisted.remove(&claimed.identity()) else {
-            absent.push(named(claimed));
+            absent.push(named(world, claimed));
             continue;
         };
         let fields = [
@@ -37,10 +34,12 @@ pub(super) fn compare(world: &World, terms: &Terms, case: &Case, verdict: &mut V
             ("message", &real.message, &claimed.message),
         ];
         let differing = fields.into_iter().filter(|(_, is, says)| is != says);
-        wrong.extend(differing.map(|(field, is, says)| format!("{}: its {field} is {is}, not {says}", named(real))));
+        wrong.extend(
+            differing.map(|(field, is, says)| format!("{}: its {field} is {is}, not {says}", named(world, real))),
+        );
     }
-    let unlisted: Vec<_> =
-        found.iter().filter(|failure| unlisted.contains_key(&failure.identity())).map(named).collect();
+    let unlisted = found.iter().filter(|failure| unlisted.contains_key(&failure.identity()));
+    let unlisted: Vec<_> = unlisted.map(|failure| named(world, failure)).collect();
     verdict.list("the case lists a failure that the graph does not have", absent);
     verdict.list("the graph has a failure that the case does not list", unlisted);
     verdict.list("a failure is misdescribed", wrong);
@@ -85,7 +84,7 @@ impl<'a> Owners<'a> {
         for claimed in &case.failures {
             let is_misplaced =
                 |&&position: &&usize| case.injections.get(position).is_none_or(|own| !is_aimed_at(own, claimed));
-            let blame = |position| format!("{} is not at the target of injection {position}", named(claimed));
+            let blame = |position| format!("{} is not at the target of injection {position}", named(world, claimed));
             problems.extend(claimed.injections.iter().filter(is_misplaced).map(blame));
         }
         for (position, injection) in case.injections.iter().enumerate() {
@@ -93,10 +92,8 @@ impl<'a> Owners<'a> {
                 by_target.get(&(&injection.focus, injection.constraint)).into_iter().flatten().collect();
             let own: Vec<_> = at_target.iter().filter(|(_, claimed)| claimed.injections.contains(&position)).collect();
             if !own.iter().any(|(failure, claimed)| describes(injection, failure, claimed)) {
-                problems.push(format!(
-                    "injection {position} has no failure: {} at {}",
-                    injection.component, injection.focus
-                ));
+                let target = injection.headline().words(&world.prefixes);
+                problems.push(format!("injection {position} has no failure: {target}"));
                 continue;
             }
             let mut identities: Set<Identity> = own.iter().map(|(failure, _)| failure.identity()).collect();
@@ -107,7 +104,7 @@ impl<'a> Owners<'a> {
                     identities.contains(&failure.identity()) != claimed.injections.contains(&position)
                 };
                 let blame = |(_, claimed): &&(_, &record::Failure)| {
-                    format!("{}: the case is wrong on whether injection {position} causes it", named(claimed))
+                    format!("{}: the case is wrong on whether injection {position} causes it", named(world, claimed))
                 };
                 problems.extend(at_target.iter().filter(is_wrong).map(blame));
             }

@@ -1,9 +1,10 @@
-//! The final check: a graph, validated from scratch, against all that its case claims.
+//! The final check: a graph as it is written, validated from scratch, against all that its case claims.
 
 mod edits;
 mod failures;
 mod labels;
 mod recheck;
+mod written;
 
 pub use labels::Given;
 pub use recheck::{Before, Recheck};
@@ -12,10 +13,7 @@ use crate::{
     engine::{Failure, Guard, Judged},
     rdf::{Delta, Quad, Store, Terms, View},
     record::{Case, Clue},
-    support::{
-        error::Result,
-        text::{counted, name},
-    },
+    support::{error::Result, text::counted},
     world::World,
 };
 
@@ -63,8 +61,11 @@ impl Verdict {
                 verdict.list("the graph has a quad that the case lacks", difference.add);
             }
         }
-        let pieces = given.as_deref().map_or_else(|| claimed.pieces(reference), |graph| vec![graph]);
-        let Judged { store, failures } = world.judge(terms, &pieces)?;
+        let written = match written::as_written(world, terms, &verdict.delta) {
+            Ok(written) => written,
+            Err(error) => return Ok(Err(Self::refuted(error.at("its graph cannot be read back")))),
+        };
+        let Judged { store, failures } = world.judge(terms, &written.pieces(reference))?;
         Ok(Ok((Self { failures, ..verdict }, store)))
     }
 
@@ -92,17 +93,15 @@ pub fn check(world: &World, terms: &Terms, case: &Case, given: Option<Given>) ->
         ));
     }
     let deltas = edits::check(world, terms, case, &mut verdict);
+    verdict
+        .list("an edit names a term that a rule draws at random", written::random_terms(world, terms, &verdict.delta));
     failures::compare(world, terms, case, &mut verdict);
     // The rest takes the edits and the failures as proved.
     if verdict.problems.is_empty() {
+        let deltas = deltas.iter().map(|own| written::as_written(world, terms, own)).collect::<Result<Vec<_>>>()?;
         let owners = failures::Owners::new(world, terms, case, &deltas, &store);
         verdict.problems = owners.check(&verdict.failures)?;
         verdict.problems.extend(isolation(world, View::new(terms, &store), case, &verdict.failures)?);
-        let needs = world.needs(terms, &case.injections, &verdict.delta)?;
-        if needs != case.needs {
-            let [claimed, found] = [case.needs, needs].map(|needs| name(&needs));
-            verdict.problems.push(format!("its `needs` is {found}, not {claimed}"));
-        }
         if case.clue.is_some() && case.clue != Clue::hardest(case.injections.iter().map(|injection| injection.clue)) {
             verdict.problems.push("its `clue` is not that of its hardest injection".to_owned());
         }

@@ -5,7 +5,7 @@
 use super::{Given, Verdict};
 use crate::{
     rdf::Terms,
-    record::{Case, Failure, Injection, Key},
+    record::{Case, Failure, Headline, Injection, Key},
     support::{Map, Set, error::Result},
     world::{Name, World},
 };
@@ -24,22 +24,10 @@ pub struct Before {
     names: Map<Key, Name>,
 }
 
-type Target<'a> = (&'a str, Option<&'a str>, &'a str);
-
-fn target(failure: &Failure) -> Target<'_> {
-    (&failure.focus, failure.path.as_deref(), &failure.component)
-}
-
-/// Such as `MinCount on ex:author at ex:emma`.
-fn words(world: &World, (focus, path, component): Target) -> String {
-    let what = path.map_or(component.to_owned(), |path| format!("{component} on {path}"));
-    format!("{} at {}", world.prefixes.shorten_all(&what), world.prefixes.shorten(focus))
-}
-
 /// A failure under the edited shapes, with its constraint's name.
 fn named(world: &World, failure: &Failure) -> String {
     let name = world.constraint(failure.constraint).map(|constraint| format!(" ({})", world.name(constraint)));
-    words(world, target(failure)) + &name.unwrap_or_default()
+    failure.headline().words(&world.prefixes) + &name.unwrap_or_default()
 }
 
 fn baseline(world: &World) -> Vec<Failure> {
@@ -57,9 +45,9 @@ impl Before {
 impl Recheck {
     /// `world` has the edited shapes.
     pub fn new(world: &World, before: Before) -> Self {
-        let known: Set<_> = before.baseline.iter().map(|failure| (target(failure), &failure.value)).collect();
+        let known: Set<_> = before.baseline.iter().map(|failure| (failure.headline(), &failure.value)).collect();
         let mut fresh = baseline(world);
-        fresh.retain(|failure| !known.contains(&(target(failure), &failure.value)));
+        fresh.retain(|failure| !known.contains(&(failure.headline(), &failure.value)));
         Self { fresh, names: before.names }
     }
 
@@ -79,13 +67,16 @@ impl Recheck {
         };
         let found: Vec<_> = verdict.failures.iter().map(|failure| world.describe(terms, failure)).collect();
         for (position, injection) in case.injections.iter().enumerate() {
-            let own = case.failures.iter().filter(|failure| failure.injections.contains(&position)).map(target);
-            let aim = (&*injection.focus, injection.path.as_deref(), &*injection.component);
-            let targets: Set<Target> = own.chain([aim]).collect();
+            let own =
+                case.failures.iter().filter(|failure| failure.injections.contains(&position)).map(Failure::headline);
+            let aim = injection.headline();
+            let targets: Set<Headline> = own.chain([aim]).collect();
             // What the reference now fails is left out of a graph's failures, and is still caught.
-            let catching = found.iter().chain(&self.fresh).filter(|failure| targets.contains(&target(failure)));
+            let catching = found.iter().chain(&self.fresh).filter(|failure| targets.contains(&failure.headline()));
             let problem = match catching.min_by_key(|failure| failure.severity != injection.severity) {
-                None => format!("no longer caught: {} ({})", words(world, aim), self.old_name(world, injection)),
+                None => {
+                    format!("no longer caught: {} ({})", aim.words(&world.prefixes), self.old_name(world, injection))
+                }
                 Some(failure) if failure.severity == injection.severity => continue,
                 Some(failure) => {
                     let [was, is] = [&injection.severity, &failure.severity].map(|own| world.prefixes.shorten(own));
@@ -107,7 +98,7 @@ impl Recheck {
         let shape = if shape.starts_with("_:") { "a shape with no name".into() } else { world.prefixes.shorten(shape) };
         match cause.constraint == injection.constraint {
             true => shape.into_owned(),
-            false => format!("{shape}, through {}", words(world, (&cause.node, None, &cause.component))),
+            false => format!("{shape}, through {}", cause.headline().words(&world.prefixes)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::page::{Ink, Page};
 use crate::{
     rdf::Prefixes,
-    record::{Case, Clue, Edit, Extra, Failure, Injection, Needs},
+    record::{Case, Clue, Edit, Extra, Failure, Headline, Injection},
     support::text::{counted, name},
 };
 
@@ -12,15 +12,16 @@ pub struct Diff<'a> {
     pub prefixes: &'a Prefixes,
 }
 
-fn difficulty(needs: Needs, clue: Option<Clue>) -> String {
-    format!("needs {}{}", name(&needs), clue.map(|clue| format!(", clue {}", name(&clue))).unwrap_or_default())
+fn difficulty(clue: Option<Clue>) -> Option<String> {
+    clue.map(|clue| format!("clue {}", name(&clue)))
 }
 
 impl Diff<'_> {
     pub fn case(&mut self, case: &Case) {
         let (injections, failures) = (case.injections.len(), case.failures.len());
         let (injections, failures) = (counted(injections, "injection"), counted(failures, "failure"));
-        let facts = format!("  {injections}, {failures}, {}", difficulty(case.needs, case.clue));
+        let facts: Vec<String> = [injections, failures].into_iter().chain(difficulty(case.clue)).collect();
+        let facts = format!("  {}", facts.join(", "));
         self.page.line(0, &[(Ink::Bold, "case "), (Ink::Bold, &case.id), (Ink::Plain, &facts)]);
         if let Some(shortfall) = case.shortfall {
             self.page.line(2, &[(Ink::Yellow, &format!("short of k = {}: the {} ran out", case.k, name(&shortfall)))]);
@@ -43,9 +44,9 @@ impl Diff<'_> {
     }
 
     pub fn injection(&mut self, injection: &Injection) {
-        let mut facts = format!("  {}", difficulty(injection.needs, injection.clue));
-        facts.extend((injection.weight != 1.0).then(|| format!(", weight {}", injection.weight)));
-        self.page.line(0, &[(Ink::Bold, &format!("injection {}", injection.id)), (Ink::Plain, &facts)]);
+        let weight = (injection.weight != 1.0).then(|| format!("weight {}", injection.weight));
+        let facts = format!("  {}", Vec::from_iter(difficulty(injection.clue).into_iter().chain(weight)).join(", "));
+        self.page.line(0, &[(Ink::Bold, &format!("injection {}", injection.id)), (Ink::Plain, facts.trim_end())]);
         self.edits(2, injection);
         self.failures(injection.failures.as_deref().unwrap_or_default(), |_| "its own".to_owned());
     }
@@ -65,14 +66,11 @@ impl Diff<'_> {
     }
 
     fn edits(&mut self, indent: usize, injection: &Injection) {
-        let Injection { focus, component, path, shape, cause, .. } = injection;
-        let target = self.fails(focus, "must fail", component, path.as_deref());
+        let Injection { focus, shape, cause, .. } = injection;
+        let target = self.fails(injection.headline(), "must fail");
         self.page.line(indent, &[(Ink::Plain, &format!("{target} in {}", self.prefixes.shorten(shape)))]);
         if cause.constraint != injection.constraint || cause.node != *focus {
-            self.page.line(
-                indent,
-                &[(Ink::Plain, &format!("through {}", self.fails(&cause.node, "and its", &cause.component, None)))],
-            );
+            self.page.line(indent, &[(Ink::Plain, &format!("through {}", self.fails(cause.headline(), "and its")))]);
         }
         for operation in &injection.operations {
             self.page.line(indent, &[(Ink::Faint, &format!("# {}: {}", name(&operation.kind), operation.detail))]);
@@ -91,7 +89,7 @@ impl Diff<'_> {
     fn failures(&mut self, failures: &[Failure], owners: impl Fn(&Failure) -> String) {
         for failure in failures {
             let origin = if failure.injections.is_empty() { "a side effect".to_owned() } else { owners(failure) };
-            let what = self.fails(&failure.focus, "fails", &failure.component, failure.path.as_deref());
+            let what = self.fails(failure.headline(), "fails");
             let value = failure.value.as_ref().map(|value| format!(" with {}", self.prefixes.shorten(value)));
             self.page.gap();
             let severity = self.prefixes.shorten(&failure.severity);
@@ -103,9 +101,8 @@ impl Diff<'_> {
         }
     }
 
-    fn fails(&self, node: &str, verb: &str, component: &str, path: Option<&str>) -> String {
-        let path = path.map(|path| format!(" on {}", self.prefixes.shorten_all(path))).unwrap_or_default();
-        format!("{} {verb} {}{path}", self.prefixes.shorten(node), self.prefixes.shorten(component))
+    fn fails(&self, failure: Headline, verb: &str) -> String {
+        format!("{} {verb} {}", self.prefixes.shorten(failure.focus), failure.check(self.prefixes))
     }
 
     /// An N-Quads line with prefixed names. What is inside a literal stays as it is.

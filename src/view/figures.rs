@@ -2,7 +2,7 @@
 
 use super::groups::{Scored, Summary};
 use crate::{
-    record::{CaseFacts, Clue, Counts, Facts, Kind, Line, Needs, Reason, Type, Uncovered},
+    record::{CaseFacts, Clue, Counts, Facts, Kind, Line, Reason, Type, Uncovered},
     select::mix::Effect,
     support::{Set, error::Result, hash},
 };
@@ -79,7 +79,6 @@ pub struct Injections {
     pub by_component: Counts,
     pub by_kind: BTreeMap<Kind, u64>,
     pub by_predicate: Counts,
-    pub by_needs: BTreeMap<Needs, u64>,
     pub by_clue: BTreeMap<Clue, u64>,
     /// The groups of `weight --mix`.
     pub by_mix: BTreeMap<Effect, u64>,
@@ -93,7 +92,6 @@ pub struct Cases {
     /// Those that fail in some case, side effects included.
     pub failing_constraints: Distinct,
     pub by_k: BTreeMap<u32, u64>,
-    pub cases_by_needs: BTreeMap<Needs, u64>,
     pub cases_by_clue: BTreeMap<Clue, u64>,
     /// Of a cover: those that would pass without their constraint.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -205,7 +203,6 @@ impl Injections {
         count(&mut self.by_component, [injection.component.to_string()]);
         count(&mut self.by_kind, injection.kinds.iter().copied());
         count(&mut self.by_predicate, injection.predicates().map(str::to_owned));
-        count(&mut self.by_needs, [injection.needs]);
         count(&mut self.by_clue, injection.clue);
         count(&mut self.by_mix, [Effect::of(injection)]);
         self.injection_sizes.add("edits", injection.edits() as u64);
@@ -222,7 +219,6 @@ impl Cases {
         self.cases_with_side_effects += u64::from(side_effects > 0);
         self.failing_constraints.0.extend(case.failures.iter().filter_map(|failure| Some(failure.constraint?.0)));
         count(&mut self.by_k, [case.k]);
-        count(&mut self.cases_by_needs, case.needs);
         count(&mut self.cases_by_clue, case.clue());
         case.isolated.into_iter().for_each(|is_isolated| *self.isolated.get_or_insert(0) += u64::from(is_isolated));
         count(&mut self.shortfalls, case.shortfall.as_ref().map(crate::support::text::name));

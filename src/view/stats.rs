@@ -121,7 +121,6 @@ impl Charts<'_> {
         self.heading(&format!("{}, {} with side effects", counted(cases.cases, "case"), cases.cases_with_side_effects));
         self.sizes("Size of a case", &cases.case_sizes);
         self.bars("Cases by k", cases.by_k.iter().map(|(k, &count)| (format!("k = {k}"), count)).collect());
-        self.bars("Cases by needs", named(&cases.cases_by_needs));
         self.bars("Cases by clue", named(&cases.cases_by_clue));
         self.ranked("Cases short of k, by what ran out", &cases.shortfalls);
         let coverage = [
@@ -164,7 +163,6 @@ impl Charts<'_> {
         self.ranked("Injections by component", &all.by_component);
         self.bars("Injections by kind", named(&all.by_kind));
         self.ranked("Injections by predicate", &all.by_predicate);
-        self.bars("Injections by needs", named(&all.by_needs));
         self.bars("Injections by clue", named(&all.by_clue));
         self.bars("Injections by group of the mix", named(&all.by_mix));
     }

@@ -113,7 +113,7 @@ impl World {
         let digest = digest(&Terms::new(&dictionary), graphs, options, &parsed);
 
         let mut schema = uncompiled.compile(parsed, background, dictionary)?;
-        if schema.options.rdfs {
+        if schema.shapes().rdfs.is_some() {
             // The background has grown, and may now have more of the data's triples.
             store = schema.store(Reference::triples(reference.quads()));
         }

@@ -7,7 +7,6 @@ mod graphs;
 mod imports;
 mod load;
 mod names;
-mod needs;
 mod records;
 mod reload;
 mod report;

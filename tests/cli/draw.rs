@@ -161,10 +161,7 @@ fn injections_that_share_a_node_or_an_edit_combine_unless_one_must_be_necessary(
     assert_eq!(case["delta"], json!({"delete": [line(r#"a name "A""#)], "add": [line(r#"a size "x""#)]}));
     assert_eq!(case["repair"], json!({"delete": case["delta"]["add"], "add": case["delta"]["delete"]}));
     assert_eq!(blame(&case), ["MaxCount [1]", "MinCount [0]"]);
-    assert_eq!(
-        (&case["id"], &case["needs"], &case["shortfall"]),
-        (&json!("k02/case-000"), &json!("outside"), &Value::Null)
-    );
+    assert_eq!((&case["id"], &case["shortfall"]), (&json!("k02/case-000"), &Value::Null));
 
     // The second does all that the first does.
     let case = lab.in_order("-k 2 --necessary", &injections).ok().one("case");

@@ -247,10 +247,7 @@ fn a_term_that_a_nested_shape_names_is_in_the_shapes() {
     let shapes =
         on_a("sh:property [ sh:path ex:p ; sh:qualifiedMinCount 1 ; sh:qualifiedValueShape [ sh:hasValue ex:x ] ]");
     let script = format!("misshape expand {WORLD} | misshape filter --kind remove");
-    assert_eq!(
-        Scratch::world("ex:a ex:p ex:x ; ex:q 1 .", &shapes).sh(script).ok().one("injection")["needs"],
-        "shapes"
-    );
+    assert_eq!(Scratch::world("ex:a ex:p ex:x ; ex:q 1 .", &shapes).sh(script).ok().one("injection")["clue"], "shapes");
 }
 
 #[test]

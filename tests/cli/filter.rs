@@ -13,7 +13,6 @@ fn each_flag_keeps_what_matches_and_invert_keeps_the_rest() {
         ("--focus ex:n1 --focus 'http://ex/n2,<http://ex/n3>'", &[1, 2, 3]),
         ("--severity Warning", &[3]),
         ("--severity sh:Warning", &[3]),
-        ("--needs nothing,shapes", &[3]),
         ("--constraint 00000000000000c2", &[2]),
         ("--constraint 00000000000000c1", &[1, 2, 3]),
         ("--component Node", &[2]),

@@ -43,3 +43,4 @@ mod test;
 mod universe;
 mod verify;
 mod weight;
+mod written;

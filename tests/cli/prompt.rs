@@ -80,7 +80,7 @@ fn two_references_with_one_broken_graph_get_one_prompt() {
         assert!(
             task.get("target").is_none()
                 && task.get("reply").is_none()
-                && ["clue", "needs", "k"].iter().all(|hint| task["metadata"].get(hint).is_none())
+                && ["clue", "k"].iter().all(|hint| task["metadata"].get(hint).is_none())
         );
         task["input"].clone()
     };

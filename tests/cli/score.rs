@@ -185,7 +185,6 @@ fn the_summary_averages_answers_and_fails_cases_without_one() {
     );
     has(&summary["by_k"]["3"], json!({"cases": 1, "parses": 0.75, "fixed": 2.25, "remaining": 0.75}));
     has(&summary["by_k"]["1"], json!({"cases": 1, "parses": 0, "remaining": 1}));
-    has(&summary["by_needs"]["outside"], json!({"cases": 2}));
     assert!(summary["by_component"]["MinCount"]["cases"].as_u64() >= Some(1));
 }
 

@@ -9,7 +9,7 @@ use crate::{
 fn a_case_is_a_diff_with_prefixed_names_and_then_its_failures() {
     let scratch = three_gaps();
     let text = scratch.sh("misshape show suite").ok().stdout.clone();
-    assert!(text.starts_with("case k03/case-000  3 injections, 3 failures, needs outside, clue none\n"), "{text}");
+    assert!(text.starts_with("case k03/case-000  3 injections, 3 failures, clue none\n"), "{text}");
     let case = scratch.json("suite/k03/case-000/case.json");
     let injections = case["injections"].as_array().unwrap();
     let name = injections.iter().position(|injection| injection["path"] == "<http://example.org/name>").unwrap();

@@ -23,7 +23,7 @@ fn a_universe_is_counted_with_or_without_its_header() {
         ("component", "component"),
         ("kind", "kinds"),
         ("predicate", "predicates"),
-        ("needs", "needs"),
+        ("clue", "clue"),
     ];
     for (chart, field) in fields {
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();

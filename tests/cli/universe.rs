@@ -22,7 +22,7 @@ pub fn injection(id: u64, kinds: &[&str], predicates: &[&str], fields: Value) ->
         "constraint": "00000000000000c1", "component": "MinCount", "path": null, "severity": "Violation",
         "cause": {"node": focus, "constraint": "00000000000000c1", "component": "MinCount"}, "depth": 0,
         "delete": delete, "add": [], "kinds": kinds, "predicates": predicates, "operations": [],
-        "needs": "outside", "weight": 1.0});
+        "weight": 1.0});
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     record
 }
@@ -33,7 +33,7 @@ pub fn injections() -> Vec<Value> {
     vec![
         injection(1, &["remove"], &["a"], json!({"note": {"weight": 9}})),
         injection(2, &["remove", "substitute"], &["a", "b"], nested),
-        injection(3, &["add_value"], &["x,y=z"], json!({"needs": "nothing", "severity": "Warning"})),
+        injection(3, &["add_value"], &["x,y=z"], json!({"severity": "Warning"})),
         injection(
             4,
             &["substitute"],

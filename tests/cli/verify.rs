@@ -35,7 +35,7 @@ fn a_graph_with_one_triple_mended_or_added_is_refuted() {
         scratch.feed("misshape verify --emit cases --out suite", graph + line)
     };
     let mended = with(NAME_OF_A);
-    is_refuted(&mended, "lists a failure that the graph does not have: MinCount at <http://example.org/a>");
+    is_refuted(&mended, "lists a failure that the graph does not have: MinCount on ex:name at ex:a");
     assert_eq!(mended.one("case")["verified"], false);
     assert!(mended.one("case")["problems"][0].as_str().unwrap().ends_with(NAME_OF_A));
     is_refuted(&with("<x:harmless> <x:p> <x:o> ."), "has a quad that the case lacks: <x:harmless>");
@@ -77,7 +77,6 @@ fn no_claim_of_a_record_is_trusted() {
         ("/repair/add", json!([]), "does not give back the reference"),
         ("/repair/delete", json!([other]), "does not give back the reference"),
         ("/k", json!(2), "no shortfall"),
-        ("/needs", json!("nothing"), "its `needs` is outside, not nothing"),
     ] {
         is_refuted(&forged(&scratch, |case| *case.pointer_mut(field).unwrap() = value), words);
     }
@@ -94,7 +93,6 @@ fn necessity_is_checked_where_it_is_claimed() {
     let doubled = |necessary: bool| {
         forged(&scratch, |case| {
             (case["k"], case["injections"], case["necessary"]) = (json!(2), json!(universe), json!(necessary));
-            case["needs"] = json!("graph");
             for failure in case["failures"].as_array_mut().unwrap() {
                 failure["injections"] = json!([universe.iter().position(|own| own["source"] == failure["source"])]);
             }

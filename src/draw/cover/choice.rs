@@ -84,18 +84,16 @@ impl<'w, T: Candidate> Choice<'w, T> {
     }
 
     /// The case, or why the injections that came made none. Also the counts of those refused.
-    pub fn finish(self, order: Order) -> Result<(Result<Case, Option<Reason>>, Counts)> {
+    pub fn finish(self, order: Order) -> (Result<Case, Option<Reason>>, Counts) {
         let Self { queue, constraint, is_cut, has_offers, best } = self;
         let world = queue.bench.world;
         let Some((mut pick, is_isolated)) = best else {
             let reason = if is_cut { Reason::Limit } else { queue.refusal.reason() };
-            return Ok((Err(has_offers.then_some(reason)), queue.counts));
+            return (Err(has_offers.then_some(reason)), queue.counts);
         };
-        if pick.injection.lead_with(world.key(constraint)) {
-            pick.injection.needs = world.needs(&queue.bench.terms, [&pick.injection], &pick.trial.delta)?;
-        }
+        pick.injection.lead_with(world.key(constraint));
         let failures = pick.trial.failures.clone();
-        let case = queue.case(order, vec![pick], &failures)?;
-        Ok((Ok(Case { covers: Some(world.key(constraint)), isolated: Some(is_isolated), ..case }), queue.counts))
+        let case = queue.case(order, vec![pick], &failures);
+        (Ok(Case { covers: Some(world.key(constraint)), isolated: Some(is_isolated), ..case }), queue.counts)
     }
 }

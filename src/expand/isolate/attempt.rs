@@ -9,10 +9,10 @@ use crate::{
     edit::Polarity::{Satisfy, Violate},
     engine::{Edited, Failure, Validator},
     expand::{Found, site::asserted_class},
-    rdf::{Id, Terms},
+    rdf::{Delta, Id, Terms, Triple},
     record::Injection,
     shapes::{Check, Shapes, Target},
-    solve::{Alternative, Solver},
+    solve::{Alternative, Refinement, Solver},
     support::{Set, error::Result},
 };
 
@@ -21,11 +21,14 @@ const DRAFTS: usize = 48;
 const MOVES: usize = 5;
 
 pub struct Attempt<'a> {
-    pub isolator: &'a Isolator<'a>,
-    pub terms: &'a Terms<'a>,
-    pub route: &'a Route,
+    isolator: &'a Isolator<'a>,
+    terms: &'a Terms<'a>,
+    route: &'a Route,
     /// No graph isolates the constraint, so the first that fails it will do.
-    pub is_hopeless: bool,
+    is_hopeless: bool,
+    /// The edits of the drafts so far, each with whether it had turned the constraint.
+    seen: Set<(Delta<Triple>, bool)>,
+    best: Option<Outcome>,
 }
 
 pub struct Outcome {
@@ -37,37 +40,47 @@ pub struct Outcome {
 /// An edit, and the walk after it.
 type Move = (Alternative, Vec<Id>);
 
-impl Attempt<'_> {
-    pub fn run(&self, walk: Vec<Id>, recruit: Option<Alternative>) -> Result<Option<Outcome>> {
-        let operations = recruit.into_iter().flat_map(|recruit| recruit.operations).collect();
-        let mut drafts = vec![Draft { operations, walk, is_turned: false }];
-        let (mut open, mut seen, mut best) = (Vec::<Assessed>::new(), Set::default(), None::<Outcome>);
-        loop {
-            for draft in drafts {
-                let edits = draft.edits();
-                if seen.len() >= DRAFTS || !seen.insert((edits.delete, edits.add, draft.is_turned)) {
-                    continue;
-                }
-                let Some(assessed) = self.assess(draft) else { continue };
-                if best.as_ref().is_none_or(|best| assessed.faults.len() < best.harm) {
-                    best = self.outcome(&assessed)?.or(best);
-                }
-                if best.as_ref().is_some_and(|best| best.harm == 0 || self.is_hopeless) {
-                    return Ok(best);
-                }
-                open.push(assessed);
-            }
-            let distance = |&at: &usize| {
-                let Assessed { draft, unturned, faults, .. } = &open[at];
-                let left = (!draft.is_turned, self.route.links.len() - draft.walk.len(), unturned.len() + faults.len());
-                // Of equals the latest, since a mend often takes a few steps before it shows.
-                (left, std::cmp::Reverse(draft.operations.len()))
-            };
-            match (0..open.len()).min_by_key(distance).filter(|_| seen.len() < DRAFTS) {
-                Some(nearest) => drafts = self.successors(&open.remove(nearest)),
-                None => return Ok(best),
-            }
+impl<'a> Refinement for Attempt<'a> {
+    type Draft = Draft;
+    type Checked = Assessed<'a>;
+
+    const WIDTH: usize = DRAFTS;
+
+    fn check(&mut self, draft: Draft) -> Result<Option<Assessed<'a>>> {
+        if self.seen.len() >= DRAFTS || !self.seen.insert((draft.edits(), draft.is_turned)) {
+            return Ok(None);
         }
+        let Some(assessed) = self.assess(draft) else { return Ok(None) };
+        if self.best.as_ref().is_none_or(|best| assessed.faults.len() < best.harm) {
+            self.best = self.outcome(&assessed)?.or(self.best.take());
+        }
+        Ok(Some(assessed))
+    }
+
+    fn is_done(&self, _: &Assessed) -> bool {
+        self.best.as_ref().is_some_and(|best| best.harm == 0 || self.is_hopeless)
+    }
+
+    fn distance(&self, Assessed { draft, unturned, faults, .. }: &Assessed<'a>) -> impl Ord {
+        let left = (!draft.is_turned, self.route.links.len() - draft.walk.len(), unturned.len() + faults.len());
+        // Of equals the latest, since a mend often takes a few steps before it shows.
+        (left, std::cmp::Reverse(draft.operations.len()))
+    }
+
+    fn successors(&self, assessed: &Assessed) -> Vec<Draft> {
+        if self.seen.len() < DRAFTS { self.next_drafts(assessed) } else { Vec::new() }
+    }
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(isolator: &'a Isolator<'a>, terms: &'a Terms<'a>, route: &'a Route, is_hopeless: bool) -> Self {
+        Self { isolator, terms, route, is_hopeless, seen: Set::default(), best: None }
+    }
+
+    pub fn run(mut self, walk: Vec<Id>, recruit: Option<Alternative>) -> Result<Option<Outcome>> {
+        let operations = recruit.into_iter().flat_map(|recruit| recruit.operations).collect();
+        self.refine(Draft { operations, walk, is_turned: false })?;
+        Ok(self.best)
     }
 
     fn shapes(&self) -> &Shapes {
@@ -92,7 +105,7 @@ impl Attempt<'_> {
     }
 
     /// None if the edits have left the route, have undone the constraint's verdict, or pass a limit.
-    fn assess(&self, mut draft: Draft) -> Option<Assessed<'_>> {
+    fn assess(&self, mut draft: Draft) -> Option<Assessed<'a>> {
         let (model, links) = (&self.isolator.world.model, &self.route.links);
         let is_focus = |edited: &Edited, focus| edited.validator().is_focus(focus, links[0].shape);
         let mut edited = model.edited(self.terms, &draft.edits()).ok()?;
@@ -159,16 +172,17 @@ impl Attempt<'_> {
         Ok(is_kept.then_some(Outcome { injection: Injection { side_effects: None, ..probed }, harm: faults.len() }))
     }
 
-    fn successors(&self, assessed: &Assessed) -> Vec<Draft> {
+    fn next_drafts(&self, assessed: &Assessed) -> Vec<Draft> {
         let (draft, [with, without]) = (&assessed.draft, self.validators(&assessed.edited));
         let [solver, mender] = [&with, &without].map(|validator| Solver::new(&self.isolator.setting, validator));
         let (walk, links) = (&draft.walk, &self.route.links);
-        let store = &self.isolator.world.model.store;
+        let (model, store) = (&self.isolator.world.model, &self.isolator.world.model.store);
         let mut drafts = Vec::new();
         let mut follow = |moves: Vec<Move>, is_turned: bool| {
             let is_progress = |(edit, _): &Move| {
                 let edits = edit.edits();
                 edits.add.iter().all(|&triple| !store.is_asserted(triple))
+                    && model.is_writable(self.terms, edits.add.iter().copied())
                     && edits.delete.iter().all(|&triple| store.is_asserted(triple))
             };
             drafts.extend(moves.into_iter().filter(is_progress).take(MOVES).map(|(edit, walk)| Draft {
@@ -225,9 +239,7 @@ impl Attempt<'_> {
     /// Edits that keep the walk, but for a new name of its last node. The smallest come first.
     fn moves(&self, mut edits: Vec<Alternative>, walk: &[Id]) -> Vec<Move> {
         let cuts_walk = |edit: &Alternative| {
-            let cuts = |triple: &crate::rdf::Triple| {
-                walk.windows(2).any(|two| two[0] != two[1] && two == [triple.s, triple.o])
-            };
+            let cuts = |triple: &Triple| walk.windows(2).any(|two| two[0] != two[1] && two == [triple.s, triple.o]);
             edit.renamed.is_none() && edit.edits().delete.iter().any(cuts)
         };
         edits.sort_by_cached_key(|edit| (cuts_walk(edit), edit.size()));

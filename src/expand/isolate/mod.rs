@@ -79,7 +79,7 @@ impl<'w> Isolator<'w> {
         let mut best: Option<Outcome> = None;
         for start in self.starts(&validator, &routes).into_iter().take(if has_case { STARTS / 2 } else { STARTS }) {
             let is_hopeless = is_hopeless || start.route.is_negative();
-            let attempt = Attempt { isolator: self, terms: &terms, route: start.route, is_hopeless };
+            let attempt = Attempt::new(self, &terms, start.route, is_hopeless);
             best = best.into_iter().chain(attempt.run(start.walk, start.recruit)?).min_by_key(|found| found.harm);
             if best.as_ref().is_some_and(|best| best.harm == 0 || is_hopeless) {
                 break;

@@ -5,7 +5,7 @@ mod judge;
 
 pub use judge::into_suite;
 
-use super::{apply, open, pass::write_preamble};
+use super::{apply, open, pass::write_preamble, recipe::Bounds};
 use crate::{
     rdf::value::Literals,
     record::{self, Batch, Count, Header, Input, Options, Reader, Stage, counts},
@@ -145,7 +145,12 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
         if count == 0 {
             return Err(Error::check("the stream holds no case, so there is no suite to write"));
         }
-        writer.finish(world, &Header { recipe: joined(recipes), ..world.header() }, &upstream.end(), run)?;
+        let (recipe, mut end) = (joined(recipes), upstream.end());
+        // The suite is the one that `generate` writes.
+        if end.uncovered.is_none() && Bounds::of(&recipe).is_some_and(|bounds| bounds.is_narrow()) {
+            end.limits.clear();
+        }
+        writer.finish(world, &Header { recipe, ..world.header() }, &end, run)?;
     }
     if emits_cases {
         upstream.pass_ends(Stage::Verify, counts([(Count::Cases, count)]), out)?;
