@@ -59,6 +59,9 @@ fn an_unclosed_string_or_iri_is_not_taken_for_an_odd_one() {
     for (name, text, words) in [
         ("a.ttl", "<urn:a> <urn:p> \"x .\n<urn:a> <urn:q> y\" .", "a.ttl:1:17: this string has no closing quote"),
         ("a.ttl", "<urn:a> <urn:p> <urn:b , <urn:c> .", "a.ttl:1:17: "),
+        ("a.ttl", "<urn:a> <urn:p> '', \"\"\"x .\n<urn:a> <urn:q> 'y' .", "a.ttl:1:21: this long string"),
+        ("a.ttl", "PREFIX e: <urn:>\ne:a e:caf\\u00E9 1 .", "a.ttl:2:10: in a prefixed name"),
+        ("a.trig", "PREFIX e: <urn:>\n{ e:a\\-b e:p e:c\\d }", "a.trig:2:17: in a prefixed name"),
         ("a.nq", "<urn:a> <urn:p> <urn:b <urn:g> .", "no closing >"),
         ("a.nt", "<urn:a> <urn:p> \"x .\n<urn:a> <urn:q> y\" .", "a.nt:1:"),
         ("a.nt", "<a> <urn:p> <urn:b> .", "no scheme"),
@@ -149,7 +152,16 @@ fn json_ld_loses_nothing_in_silence() {
 #[test]
 fn what_is_not_read_is_named() {
     let owl = "<Ontology xmlns='http://www.w3.org/2002/07/owl#'><Declaration/></Ontology>";
+    let reified = xml("", "<ex:T><ex:p rdf:annotationNodeID='n'>x</ex:p></ex:T>");
+    let quoted = xml("", "<ex:T><ex:p rdf:parseType='Triple'><ex:T rdf:about='a'/></ex:p></ex:T>");
+    let directed = xml("", "<ex:T rdf:version='1.2' xmlns:i='http://www.w3.org/2005/11/its' i:dir='rtl'/>");
+    let defaults = xml("<!DOCTYPE rdf:RDF [ <!ATTLIST ex:T ex:p CDATA 'x'> ]>", "<ex:T/>");
     for (name, text, words) in [
+        ("a.rdf", &*reified, "RDF 1.2"),
+        ("a.rdf", &quoted, "RDF 1.2"),
+        ("a.rdf", &directed, "RDF 1.2"),
+        ("a.rdf", &defaults, "attribute defaults"),
+        ("a.jsonld", r#"{"urn:p": {"@id": "urn:b", "@annotation": {"urn:q": 1}}}"#, "RDF 1.2"),
         ("a.ttl", "<< <urn:a> <urn:p> 1 >> <urn:q> 2 .", "RDF-star"),
         ("a.ttl", "<urn:a> <urn:p> 1 {| <urn:q> 2 |} .", "RDF-star"),
         ("a.nt", "<urn:a> <urn:p> <<( <urn:a> <urn:p> <urn:b> )>> .", "RDF-star"),
@@ -213,7 +225,7 @@ fn written_labels_are_kept_and_no_others() {
 
 /// Each statement has something that looks like the end of one, and each depends on a directive or graph before it.
 #[test]
-fn a_document_is_cut_only_between_statements() {
+fn a_document_is_read_across_its_blocks() {
     let (mut trig, mut quads) = (String::new(), String::new());
     let filler = "x".repeat(900);
     for n in 0..1500 {

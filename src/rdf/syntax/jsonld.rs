@@ -10,6 +10,7 @@ use crate::support::{
     input::Source,
     text::{counted, shortened},
 };
+use bstr::ByteSlice;
 use oxrdf::Quad;
 use oxrdfio::{JsonLdProfileSet, LoadedDocument, RdfFormat, RdfParser};
 use std::collections::BTreeSet;
@@ -17,7 +18,12 @@ use std::collections::BTreeSet;
 const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
 
 pub(super) fn read(name: &str, bytes: &[u8], base: &str, contexts: &Contexts, outlet: &mut Outlet) -> Result<()> {
+    outlet.see(bytes);
     check_nesting(name, bytes)?;
+    // The parser passes over a keyword that it does not know.
+    if let Some(offset) = bytes.find(r#""@annotation":"#) {
+        return Err(error_at(name, bytes, offset, Unfit::TripleTerm, Format::JsonLd));
+    }
     let parser =
         RdfParser::from_format(JSON_LD).with_base_iri(base).map_err(|error| Error::input(error.to_string()))?;
     let mut parse = |parser: RdfParser| -> Result<Vec<Quad>> {

@@ -2,7 +2,7 @@
 
 use super::{
     odd,
-    read::{Format, Outlet, Statement, syntax_error},
+    read::{Format, Outlet, Position, Statement, syntax_error},
 };
 use crate::{
     rdf::vocab::XSD_STRING,
@@ -13,9 +13,13 @@ use oxrdf::{GraphName, Quad};
 use oxttl::{NQuadsParser, NTriplesParser, TurtleSyntaxError};
 
 pub(super) fn read(name: &str, format: Format, block: &Block, outlet: &mut Outlet) -> Result<()> {
+    outlet.see(&block.bytes);
     for (number, text) in (block.line..).zip(block.bytes.lines()) {
         line(text, format, outlet)?
             .map_err(|(column, cause)| syntax_error(name, (number, column), cause, text, format))?;
+        if outlet.wanted.places && text.trim_ascii_start().first().is_some_and(|&first| first != b'#') {
+            outlet.notes.positions.push(Position { line: number, column: 1 });
+        }
     }
     Ok(())
 }

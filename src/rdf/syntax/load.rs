@@ -4,7 +4,7 @@ pub use super::read::Document;
 use super::{
     draft::Draft,
     odd,
-    read::{Contexts, Notes, Part, Statement},
+    read::{Contexts, Notes, Part, Place, Statement, Wanted, looks_made_up},
 };
 use crate::{
     rdf::{Dictionary, Id, Kind, Quad, Triple},
@@ -16,6 +16,8 @@ use crate::{
         text::{counted, shortened},
     },
 };
+
+use std::{ops::Range, sync::Arc};
 
 /// Documents to merge into one graph.
 pub struct Merge {
@@ -34,6 +36,17 @@ pub struct Loaded {
     pub prefixes: Vec<(String, String)>,
     /// The base IRI that each document ends with, if its syntax has one.
     pub bases: Vec<String>,
+    /// Where each triple was written, if that was asked for. Sorted.
+    pub places: Vec<(Triple, Place)>,
+}
+
+/// A document that has been read.
+pub struct Origin {
+    pub name: Arc<str>,
+    pub graph: usize,
+    /// The base IRI that it ends with, unless it spells out `file:` IRIs too.
+    pub base: Option<String>,
+    quads: Range<usize>,
 }
 
 /// The label of a blank node that we name.
@@ -43,6 +56,7 @@ pub fn blank_label(letter: char, hash: u64) -> String {
 
 /// What one thread read, over a dictionary of its own.
 struct Piece {
+    name: Arc<str>,
     dictionary: Dictionary,
     quads: Vec<Quad>,
     /// The blank nodes whose labels are to stay.
@@ -51,11 +65,11 @@ struct Piece {
 }
 
 impl Piece {
-    fn read(part: &Part, contexts: &Contexts, keeps_labels: bool) -> Result<Self> {
-        let (mut dictionary, mut quads) = (Dictionary::default(), Vec::<Quad>::new());
-        let notes = part.read(contexts, &mut |statement: Statement| {
+    fn read(part: Part, contexts: &Contexts, wanted: Wanted) -> Result<Self> {
+        let (name, mut dictionary, mut quads) = (part.name(), Dictionary::default(), Vec::<Quad>::new());
+        let notes = part.read(contexts, wanted, &mut |statement: Statement| {
             if statement.iter().any(|text| text.len() > limits::TERM_BYTES) {
-                let (name, limit, predicate) = (part.name(), limits::TERM_BYTES >> 20, shortened(statement[1], 200));
+                let (limit, predicate) = (limits::TERM_BYTES >> 20, shortened(statement[1], 200));
                 return Err(Error::limit(format!(
                     "{name}: a term used with {predicate} is longer than the limit of {limit} MiB"
                 )));
@@ -66,20 +80,14 @@ impl Piece {
             quads.push(Triple::new(s, intern(statement[1]), intern(statement[2])).in_graph(intern(statement[3])));
             Ok(())
         })?;
-        let kept = if keeps_labels { written_labels(&dictionary, part.bytes()) } else { Set::default() };
-        Ok(Self { dictionary, quads, kept, notes })
+        let is_written = |&id: &Id| {
+            let label = dictionary.text(id).as_bytes().strip_prefix(b"_:");
+            label.is_some_and(|label| !looks_made_up(label) || notes.long_numbers.contains(label))
+        };
+        let ids = 0..if wanted.labels { dictionary.len() as u32 } else { 0 };
+        let kept = ids.map(Id).filter(is_written).collect();
+        Ok(Self { name: name.into(), dictionary, quads, kept, notes })
     }
-}
-
-/// The blank nodes whose labels are in the file. The parsers name the others with 128 random bits.
-fn written_labels(dictionary: &Dictionary, file: &[u8]) -> Set<Id> {
-    let is_long = |digits: &[u8]| digits.len() > 20;
-    let written: Set<&[u8]> = file.split(|byte| !byte.is_ascii_hexdigit()).filter(|digits| is_long(digits)).collect();
-    let is_written = |&id: &Id| {
-        let label = dictionary.text(id).as_bytes().strip_prefix(b"_:");
-        label.is_some_and(|it| !is_long(it) || !it.iter().all(u8::is_ascii_hexdigit) || written.contains(it))
-    };
-    (0..dictionary.len() as u32).map(Id).filter(is_written).collect()
 }
 
 pub fn load<const N: usize>(merges: [Merge; N], contexts: &Contexts, run: Run) -> Result<(Dictionary, [Loaded; N])> {
@@ -96,12 +104,24 @@ pub struct Loader<'a, const N: usize> {
     graphs: [Loaded; N],
     letters: [char; N],
     mended_tags: usize,
+    /// The graph whose [`Loaded::places`] are wanted.
+    pub placed: Option<usize>,
+    pub origins: Vec<Origin>,
 }
 
 impl<'a, const N: usize> Loader<'a, N> {
     pub fn new(contexts: &'a Contexts, run: Run<'a>) -> Self {
         let graphs = [(); N].map(|()| Loaded::default());
-        Self { contexts, run, draft: Draft::default(), graphs, letters: ['b'; N], mended_tags: 0 }
+        Self {
+            contexts,
+            run,
+            draft: Draft::default(),
+            graphs,
+            letters: ['b'; N],
+            mended_tags: 0,
+            placed: None,
+            origins: Vec::new(),
+        }
     }
 
     /// Adds documents to each graph.
@@ -113,13 +133,17 @@ impl<'a, const N: usize> Loader<'a, N> {
         let parts = documents.flat_map(|(graph, document)| {
             document.parts().enumerate().map(move |(position, part)| Ok((graph, position == 0, part?)))
         });
-        let (run, contexts) = (self.run, self.contexts);
+        let (run, contexts, placed) = (self.run, self.contexts, self.placed);
+        let wanted = |graph: usize| Wanted { labels: settings[graph].0, places: placed == Some(graph) };
         run.ordered(
             parts,
-            |(graph, is_first, part)| Ok((graph, is_first, Piece::read(&part, contexts, settings[graph].0)?)),
+            |(graph, is_first, part)| Ok((graph, is_first, Piece::read(part, contexts, wanted(graph))?)),
             |(graph, is_first, piece)| {
                 if is_first {
                     self.draft.end_document();
+                    let start = self.graphs[graph].quads.len();
+                    let base = piece.notes.base.clone().filter(|_| !piece.notes.has_file_iris);
+                    self.origins.push(Origin { name: piece.name.clone(), graph, base, quads: start..start });
                 }
                 self.take(graph, piece, settings[graph].1);
                 Ok(())
@@ -131,9 +155,18 @@ impl<'a, const N: usize> Loader<'a, N> {
 
     fn take(&mut self, graph: usize, piece: Piece, keeps_graph_names: bool) {
         let ids = self.draft.take_terms(&piece.dictionary, &piece.kept);
-        let graph = &mut self.graphs[graph];
+        let (is_placed, graph) = (self.placed == Some(graph), &mut self.graphs[graph]);
+        if is_placed {
+            for (at, quad) in piece.quads.iter().enumerate() {
+                let place = Place { file: piece.name.clone(), position: piece.notes.positions.get(at).copied() };
+                graph.places.push((quad.map(|id| ids[id.index()]).triple, place));
+            }
+        }
         let quads = piece.quads.into_iter().map(|quad| quad.map(|id| ids[id.index()]));
         graph.quads.extend(quads.map(|quad| if keeps_graph_names { quad } else { quad.triple.in_graph(Id::NONE) }));
+        if let Some(origin) = self.origins.last_mut() {
+            origin.quads.end = graph.quads.len();
+        }
         graph.prefixes.extend(piece.notes.prefixes);
         graph.bases.extend(piece.notes.base);
         piece.notes.warnings.iter().for_each(|warning| self.run.warn(warning));
@@ -144,6 +177,12 @@ impl<'a, const N: usize> Loader<'a, N> {
     /// The triples of a graph so far, as text. A blank node may have none yet.
     pub fn statements(&self, graph: usize) -> impl Iterator<Item = [&str; 3]> {
         self.graphs[graph].quads.iter().map(|quad| quad.triple.ids().map(|id| self.draft.dictionary.text(id)))
+    }
+
+    /// As [`Self::statements`], for one document.
+    pub fn statements_of(&self, origin: &Origin) -> impl Iterator<Item = [&str; 3]> + Clone {
+        let quads = &self.graphs[origin.graph].quads[origin.quads.clone()];
+        quads.iter().map(|quad| quad.triple.ids().map(|id| self.draft.dictionary.text(id)))
     }
 
     /// Copies the triples of the subjects that `is_seed` picks, and of the blank nodes that those lead to, into another
@@ -183,6 +222,10 @@ impl<'a, const N: usize> Loader<'a, N> {
         for graph in &mut graphs {
             graph.quads.iter_mut().for_each(|quad| *quad = quad.map(|id| ids[id.index()]));
             sort(&mut graph.quads, dictionary.len());
+            for (triple, _) in &mut graph.places {
+                *triple = triple.in_graph(Id::NONE).map(|id| ids[id.index()]).triple;
+            }
+            graph.places.sort();
         }
         warn_of_odd_terms(&dictionary, mended_tags, run);
         Ok((dictionary, graphs))

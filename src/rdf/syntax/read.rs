@@ -1,15 +1,18 @@
 //! Parsing RDF text.
 
 pub use super::format::{Format, foreign_syntax, not_read};
-use super::{format, jsonld, lines, odd, parts::Parts, xml};
+pub use super::places::{Place, Position};
+use super::{format, jsonld, lines, odd, terse, xml};
 use crate::{
     rdf::{Id, Quad, Terms, Triple, store::term::write_term},
     support::{
+        Set,
         error::{Error, Result},
         input::{Block, Source},
         text,
     },
 };
+use bstr::ByteSlice;
 use oxrdf::{GraphName, TermRef};
 use std::{collections::BTreeMap, fmt::Display, iter, path::PathBuf};
 
@@ -44,7 +47,15 @@ fn intern_statement(terms: &Terms, statement: Statement) -> Quad {
 pub(super) struct Outlet<'s> {
     pub sink: Sink<'s>,
     texts: [String; 4],
+    pub wanted: Wanted,
     pub notes: Notes,
+}
+
+/// The notes that cost time to take.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    pub labels: bool,
+    pub places: bool,
 }
 
 /// What a document says besides its quads.
@@ -56,11 +67,31 @@ pub struct Notes {
     pub warnings: Vec<String>,
     /// Language tags that had to be written another way.
     pub mended_tags: usize,
+    /// Of each quad, if places are wanted and the syntax tells them.
+    pub positions: Vec<Position>,
+    /// If labels are wanted: what in the text [looks like](looks_made_up) a label that a parser made up.
+    pub long_numbers: Set<Vec<u8>>,
+    /// Whether the text spells out an IRI under the default base.
+    pub has_file_iris: bool,
+}
+
+/// The parsers name a blank node that has no label with 128 random bits.
+pub(super) fn looks_made_up(label: &[u8]) -> bool {
+    label.len() > 20 && label.iter().all(u8::is_ascii_hexdigit)
 }
 
 impl<'s> Outlet<'s> {
-    fn new(sink: Sink<'s>) -> Self {
-        Self { sink, texts: Default::default(), notes: Notes::default() }
+    fn new(sink: Sink<'s>, wanted: Wanted) -> Self {
+        Self { sink, texts: Default::default(), wanted, notes: Notes::default() }
+    }
+
+    /// Takes the notes that only the text can give.
+    pub fn see(&mut self, text: &[u8]) {
+        self.notes.has_file_iris |= text.contains_str("file:///");
+        if self.wanted.labels {
+            let numbers = text.split(|byte| !byte.is_ascii_hexdigit());
+            self.notes.long_numbers.extend(numbers.filter(|digits| looks_made_up(digits)).map(Vec::from));
+        }
     }
 
     /// The inner error is the quad's fault, and has no place yet.
@@ -84,7 +115,8 @@ pub fn line(terms: &Terms, line: &[u8]) -> Result<Quad> {
         (quad, count) = (Some(intern_statement(terms, statement)), count + 1);
         Ok(())
     };
-    lines::line(line, Format::NQuads, &mut Outlet::new(&mut sink))?.map_err(|(_, cause)| Error::input(cause))?;
+    lines::line(line, Format::NQuads, &mut Outlet::new(&mut sink, Wanted::default()))?
+        .map_err(|(_, cause)| Error::input(cause))?;
     quad.filter(|_| count == 1).ok_or_else(|| Error::input("expected one N-Quads statement"))
 }
 
@@ -116,34 +148,33 @@ pub struct Document {
 /// Some of a document, which can be read without the rest.
 pub(super) enum Part {
     Lines { name: String, format: Format, block: Block },
-    Statements(super::parts::Part),
-    Whole { name: String, format: Format, base: String, bytes: Vec<u8> },
+    Whole(Document),
 }
 
 impl Document {
-    /// Its quads are those of its parts. Only JSON-LD and RDF/XML cannot be cut.
+    /// Its quads are those of its parts. Only N-Triples and N-Quads can be cut.
     pub(super) fn parts(self) -> Box<dyn Iterator<Item = Result<Part>>> {
-        self.cut().unwrap_or_else(|error| Box::new(iter::once(Err(error))))
+        let (name, format) = (self.source.name(), self.format);
+        if !matches!(format, Format::NQuads | Format::NTriples) {
+            return Box::new(iter::once(Ok(Part::Whole(self))));
+        }
+        match self.source.blocks(BLOCK_BYTES) {
+            Ok(blocks) => {
+                Box::new(blocks.map(move |block| Ok(Part::Lines { name: name.clone(), format, block: block? })))
+            }
+            Err(error) => Box::new(iter::once(Err(error))),
+        }
     }
 
-    fn cut(self) -> Result<Box<dyn Iterator<Item = Result<Part>>>> {
+    fn read_whole(self, contexts: &Contexts, outlet: &mut Outlet) -> Result<()> {
         let Self { source, format, base } = self;
+        oxiri::Iri::parse(&*base).map_err(|error| Error::input(format!("--base {base}: {error}")))?;
         let name = source.name();
-        if !matches!(format, Format::NQuads | Format::NTriples) {
-            oxiri::Iri::parse(&*base).map_err(|error| Error::input(format!("--base {base}: {error}")))?;
+        match format {
+            Format::RdfXml => xml::read(&name, &source.raw_bytes()?, &base, outlet),
+            Format::JsonLd => jsonld::read(&name, &source.bytes()?, &base, contexts, outlet),
+            _ => terse::read(source, format, &base, outlet),
         }
-        Ok(match format {
-            Format::NQuads | Format::NTriples => Box::new(
-                source
-                    .blocks(BLOCK_BYTES)?
-                    .map(move |block| Ok(Part::Lines { name: name.clone(), format, block: block? })),
-            ),
-            Format::Turtle | Format::TriG => {
-                Box::new(Parts::new(source, format, &base)?.map(|part| part.map(Part::Statements)))
-            }
-            Format::JsonLd => Box::new(iter::once(Ok(Part::Whole { name, format, base, bytes: source.bytes()? }))),
-            Format::RdfXml => Box::new(iter::once(Ok(Part::Whole { name, format, base, bytes: source.raw_bytes()? }))),
-        })
     }
 
     /// Its quads in the order of the file, with their blank-node labels kept.
@@ -157,7 +188,7 @@ impl Document {
     }
 
     pub fn read(self, contexts: &Contexts, sink: Sink) -> Result<()> {
-        self.parts().try_for_each(|part| part?.read(contexts, sink).map(drop))
+        self.parts().try_for_each(|part| part?.read(contexts, Wanted::default(), sink).map(drop))
     }
 }
 
@@ -165,28 +196,18 @@ impl Document {
 pub type Contexts = BTreeMap<String, PathBuf>;
 
 impl Part {
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> String {
         match self {
-            Self::Lines { name, .. } | Self::Whole { name, .. } => name,
-            Self::Statements(part) => &part.name,
+            Self::Lines { name, .. } => name.clone(),
+            Self::Whole(document) => document.source.name(),
         }
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    pub fn read(self, contexts: &Contexts, wanted: Wanted, sink: Sink) -> Result<Notes> {
+        let mut outlet = Outlet::new(sink, wanted);
         match self {
-            Self::Lines { block, .. } => &block.bytes,
-            Self::Statements(part) => &part.text,
-            Self::Whole { bytes, .. } => bytes,
-        }
-    }
-
-    pub fn read(&self, contexts: &Contexts, sink: Sink) -> Result<Notes> {
-        let mut outlet = Outlet::new(sink);
-        match self {
-            Self::Lines { name, format, block } => lines::read(name, *format, block, &mut outlet)?,
-            Self::Statements(part) => part.read(&mut outlet)?,
-            Self::Whole { name, format: Format::RdfXml, base, bytes } => xml::read(name, bytes, base, &mut outlet)?,
-            Self::Whole { name, base, bytes, .. } => jsonld::read(name, bytes, base, contexts, &mut outlet)?,
+            Self::Lines { name, format, block } => lines::read(&name, format, &block, &mut outlet)?,
+            Self::Whole(document) => document.read_whole(contexts, &mut outlet)?,
         }
         outlet.notes.prefixes.sort();
         Ok(outlet.notes)

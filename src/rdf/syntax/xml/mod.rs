@@ -10,7 +10,7 @@ use super::{
     read::{Format, Outlet, error_at},
 };
 use crate::{
-    rdf::vocab::{OWL, RDF},
+    rdf::vocab::OWL,
     support::{
         error::{Error, Result},
         input,
@@ -24,17 +24,15 @@ use regex::bytes::Regex;
 use roxmltree::{Document, Node, ParsingOptions};
 use std::{borrow::Cow, sync::LazyLock};
 
-/// How much is written out again at a time.
-const BATCH_BYTES: usize = 1 << 20;
-
 pub(super) fn read(name: &str, bytes: &[u8], base: &str, outlet: &mut Outlet) -> Result<()> {
     let decoded = decoded(bytes).map_err(|error| error.at(name))?;
+    outlet.see(decoded.as_bytes());
     // Templates leave blank lines before the declaration.
     let text = decoded.trim_ascii_start();
     let skipped = decoded.len() - text.len();
-    let refusal = |(offset, why)| nesting::error(name, decoded.as_bytes(), (skipped + offset, why));
     let error_at = |offset, cause: String| error_at(name, decoded.as_bytes(), skipped + offset, cause, Format::RdfXml);
-    nesting::check_entities(text.as_bytes()).map_err(refusal)?;
+    nesting::check_entities(text.as_bytes())
+        .map_err(|(offset, why)| nesting::error(name, decoded.as_bytes(), (skipped + offset, why)))?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| {
         let (offset, cause) = explain(text, &error);
@@ -44,32 +42,21 @@ pub(super) fn read(name: &str, bytes: &[u8], base: &str, outlet: &mut Outlet) ->
     if let Some(cause) = other_vocabulary(root) {
         return Err(error_at(root.range().start, cause));
     }
-    if DEFAULTS.is_match(&text.as_bytes()[..root.range().start]) {
-        outlet
-            .notes
-            .warnings
-            .push(format!("{name}: the default values that its DTD gives to attributes are not applied"));
+    // roxmltree would not apply them.
+    if let Some(found) = DEFAULTS.find(&text.as_bytes()[..root.range().start]) {
+        let cause = "attribute defaults in a DTD are not supported; apply them with `xmllint --dtdattr --dropdtd`";
+        return Err(error_at(found.start(), cause.into()));
     }
-    let mut plain = Plain::new(root, base);
-    let is_wrapped = root.has_tag_name((RDF, "RDF"));
-    let mut nodes = if is_wrapped { root.first_child() } else { Some(root) };
-    while let Some(node) = nodes {
-        plain.top(node).map_err(refusal)?;
-        nodes = node.next_sibling().filter(|_| is_wrapped);
-        if nodes.is_some() && plain.len() < BATCH_BYTES {
-            continue;
-        }
-        let batch = plain.take();
-        let mut triples = RdfXmlParser::new().lenient().for_slice(&batch.text);
-        while let Some(triple) = triples.next() {
-            let place = || batch.source(triples.buffer_position() as usize);
-            let triple = triple.map_err(|error| error_at(place(), error.to_string()))?;
-            outlet.put(triple.in_graph(GraphName::DefaultGraph))?.map_err(|why| error_at(place(), why.to_string()))?;
-        }
+    let plain = Plain::of(root, base).map_err(|(offset, why)| error_at(offset, why))?;
+    let mut triples = RdfXmlParser::new().lenient().for_slice(&plain.text);
+    while let Some(triple) = triples.next() {
+        let place = || plain.source(triples.buffer_position() as usize);
+        let triple = triple.map_err(|error| error_at(place(), error.to_string()))?;
+        outlet.put(triple.in_graph(GraphName::DefaultGraph))?.map_err(|why| error_at(place(), why.to_string()))?;
     }
     let prefix = |it: &roxmltree::Namespace| (it.name().unwrap_or_default().to_owned(), it.uri().to_owned());
     outlet.notes.prefixes = root.namespaces().map(prefix).filter(|(_, iri)| odd::has_scheme(iri)).collect();
-    outlet.notes.base = Some(plain.base().to_owned());
+    outlet.notes.base = Some(plain.base.into_inner());
     Ok(())
 }
 
