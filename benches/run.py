@@ -36,7 +36,7 @@ def validate(bench: Bench) -> None:
     """validate, loading included, against the peer's prepare + validate"""
     for world in LARGE_WORLDS:
         ours, peer = bench.beside_peer(world, f"misshape validate {bench.world(world)}", 1, (0, 1))
-        bench.report(f"validate {world}", ours.cpu, peer.cpu(1), "s CPU", 1 / 10, ours.peak_mb)
+        bench.report(f"validate {world}", ours.cpu, peer.cpu(1), "s CPU", 1 / 5, ours.peak_mb)
         if world == "qudt":
             bench.report(f"validate {world}, memory", ours.peak_mb, peer.peak_mb, "MB", 1 / 3)
 

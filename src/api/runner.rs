@@ -135,7 +135,7 @@ impl Runner {
     /// # Ok::<(), misshape::Error>(())
     /// ```
     pub fn validate(&self, graphs: &LoadOptions) -> Result<Vec<Failure>> {
-        let inputs = world::Inputs { expects_failures: true, ..graphs.inputs() };
+        let inputs = world::Inputs { expects_failures: true, ..graphs.inputs().at_present() };
         Ok(World(self.run(|run| world::World::load(inputs, run))?, self.clone()).baseline())
     }
 

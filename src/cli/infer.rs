@@ -17,7 +17,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let inputs = world::Inputs { expects_failures: true, from_scratch: true, ..args.inputs.with_shapes()? };
+    let inputs =
+        world::Inputs { expects_failures: true, from_scratch: true, ..args.inputs.with_shapes()?.at_present() };
     let world = World::load(inputs, console.run())?;
     let terms = world.terms();
     let mut quads: Vec<_> = world.model.store.inferred.triples().map(|triple| triple.in_graph(Id::NONE)).collect();

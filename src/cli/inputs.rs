@@ -55,7 +55,7 @@ pub struct GraphFlags {
     /// What to do with a constraint or rule that cannot be evaluated [default: error]
     #[arg(long, value_name = "ACTION")]
     on_unsupported: Option<OnUnsupported>,
-    /// The value of NOW(), such as 2030-01-31T00:00:00Z [default: today at 00:00 UTC]
+    /// The value of NOW(), such as 2030-01-31T00:00:00Z [default: the present in validate and infer, else today at 00:00 UTC]
     #[arg(long, value_name = "DATETIME")]
     now: Option<String>,
     /// Keep the data's blank-node labels, in place of canonical ones

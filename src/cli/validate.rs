@@ -13,7 +13,8 @@ use crate::{
 
 /// Validate a graph, and write the W3C report as N-Quads
 ///
-/// Rules run first, unless --no-infer is given. The status is 1 if there is a result of any severity.
+/// Rules run first, unless --no-infer is given. The status is 1 if there is a result of any severity but
+/// sh:Debug and sh:Trace.
 #[derive(clap::Args)]
 pub struct Args {
     /// Write a report for a person: grouped by constraint, with prefixed names
@@ -24,7 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let inputs = world::Inputs { expects_failures: true, from_scratch: true, ..args.inputs.with_shapes()? };
+    let inputs = world::Inputs {
+        expects_failures: true,
+        from_scratch: true,
+        keeps_advice: true,
+        ..args.inputs.with_shapes()?.at_present()
+    };
     let world = World::load(inputs, console.run())?;
     io::stdout_to_the_end(|out| {
         if args.text {
@@ -34,7 +40,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         let report = world.report(&terms, world.baseline());
         Ok(terms.write_lines(out, report.iter().map(|triple| triple.in_graph(Id::NONE)))?)
     })?;
-    match world.baseline().len() {
+    match world.baseline().iter().filter(|failure| !world.shapes()[failure.constraint].is_advice).count() {
         0 => Ok(()),
         count => Err(Error::check(format!("the data does not conform: {}", counted(count, "failure")))),
     }

@@ -3,7 +3,7 @@
 use super::{Failure, Program, Validator, classes::Descendants, model::Watch, validator::Site};
 use crate::{
     query::Evaluator,
-    rdf::View,
+    rdf::{Id, View},
     shapes::{Bound, Check, ConstraintId, ShapeId},
     support::{
         Set,
@@ -37,6 +37,8 @@ impl<'a> Validator<'a> {
         let shapes = &self.program.shapes;
         let (mut failures, mut pending) = (Vec::new(), Vec::<Site>::new());
         let (mut in_cycles, mut failing, mut repeated) = (Set::default(), Set::default(), 0);
+        // A node that conforms may still have results of those.
+        let has_advice = self.program.has_advice;
         // Brings shapes with the same targets together, so that they find their foci once.
         let mut roots = roots.to_vec();
         roots.sort_by_key(|&root| shapes[root].targets.first().and_then(|target| target.parameter().1));
@@ -63,7 +65,8 @@ impl<'a> Validator<'a> {
                         // shapes multiply: follow them only where there is something to find.
                         let is_nested = shapes[shape].path.is_some()
                             || !shapes[shape].users.is_empty() && shapes.properties(property).next().is_some();
-                        for &value in values.iter().filter(|&&value| !is_nested || !self.conforms(value, property)) {
+                        let is_followed = |&&value: &&Id| !is_nested || has_advice || !self.conforms(value, property);
+                        for &value in values.iter().filter(is_followed) {
                             repeated += usize::from(is_nested && !failing.insert((value, property)));
                             pending.push((value, property));
                         }

@@ -23,6 +23,7 @@ pub struct Program {
     /// For messages: what each shape that has rules or queries is called.
     pub(super) names: Vec<String>,
     pub(super) targets: Targets,
+    pub(super) has_advice: bool,
     /// Of the SPARQL targets that have any.
     pub(super) shortcuts: Map<QueryId, Shortcuts>,
     pub(super) triggers: Triggers,
@@ -51,6 +52,7 @@ impl Program {
             shortcuts: shortcuts.collect(),
             names: shapes.shape_ids().map(|shape| name(&shapes, shape, terms)).collect(),
             targets: Targets::new(&shapes, shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty())),
+            has_advice: shapes.constraints.iter().any(|constraint| constraint.is_advice),
             triggers: Triggers::new(&shapes, &automata),
             schedule: Schedule::new(&shapes, &library, &automata, limits),
             shapes,

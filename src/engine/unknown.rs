@@ -3,10 +3,11 @@
 //! [`Validator::conforms`] takes every unknown in the node's favour, so that each failure is certain. Under a negation
 //! that needs the opposite reading, which is [`Validator::surely_conforms`].
 
-use super::{Validator, lists};
+use super::{Validator, lists, validator::Site};
 use crate::{
     rdf::Id,
     shapes::{Bound, Check, ConstraintId, ShapeId},
+    support::Set,
 };
 
 /// What an unknown verdict counts as.
@@ -42,10 +43,38 @@ impl Validator<'_> {
         verdict
     }
 
+    /// An undefined shape that validation of the whole graph comes to, if there is one.
+    pub fn undefined_shape(&self) -> Option<ShapeId> {
+        let shapes = &self.program.shapes;
+        let roots = self.targeted_shapes();
+        let roots = roots.iter().filter(|&&root| shapes[root].is_uncertain);
+        let mut pending: Vec<Site> =
+            roots.flat_map(|&root| self.foci(root).into_iter().map(move |focus| (focus, root))).collect();
+        let mut seen = Set::default();
+        while let Some(site @ (node, shape)) = pending.pop() {
+            if shapes[shape].is_undefined {
+                return Some(shape);
+            }
+            if !shapes[shape].is_uncertain || !seen.insert(site) {
+                continue;
+            }
+            for value in self.values(node, shape) {
+                for check in shapes[shape].constraints.iter().map(|&own| &shapes[own].check) {
+                    let is_settled = matches!(check, Check::Or(_)) && self.combines(check, value, Reading::Surely);
+                    if !is_settled {
+                        pending.extend(check.shapes().iter().map(|&held| (value, held)));
+                    }
+                }
+            }
+        }
+        None
+    }
+
     fn surely_holds(&self, node: Id, constraint: ConstraintId, values: &[Id]) -> bool {
         let check = &self.program.shapes[constraint].check;
         let passes = |value: &&Id| self.combines(check, **value, Reading::Surely);
         match check {
+            _ if self.program.shapes[constraint].is_advice => true,
             _ if check.shapes().is_empty() || self.without == Some(constraint) => {
                 self.holds_of(node, constraint, values)
             }

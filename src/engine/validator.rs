@@ -205,7 +205,8 @@ impl<'a> Validator<'a> {
 
     fn evaluate(&self, (node, shape): Site) -> bool {
         let values = self.values(node, shape);
-        let mut constraints = self.program.shapes[shape].constraints.iter();
+        let shapes = &self.program.shapes;
+        let mut constraints = shapes[shape].constraints.iter().filter(|&&own| !shapes[own].is_advice);
         let Some(&failing) = constraints.find(|&&own| !self.holds_of(node, own, &values)) else { return true };
         if let Some(refuted) = self.refuted {
             refuted.borrow_mut().insert(failing);

@@ -110,6 +110,7 @@ fn try_example(
     let (terms, name) = (&world.terms(), example.file.display());
     let triples = read_example(world, terms, Source::File(example.file.clone()), run)?;
     let graph = Graph::new(world, terms, &triples).at(&name)?;
+    world.require_defined(&graph.validator()).at(&name)?;
     let (nothing, causes) = (Recorded::default(), graph.causes());
     let recorded = recorded.unwrap_or(&nothing);
     let problems = problems(&graph, &causes, example.verdict, recorded);

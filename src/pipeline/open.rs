@@ -56,7 +56,13 @@ pub fn inputs(reader: &mut Reader, mut graphs: Inputs) -> Result<Inputs> {
     }
     let mut options = header.options;
     graphs.overrides.iter().for_each(|overrides| overrides(&mut options));
-    Ok(Inputs { options, embedded: reader.embedded(&wanted)?, prefixes: header.prefixes, ..graphs })
+    Ok(Inputs {
+        options,
+        embedded: reader.embedded(&wanted)?,
+        prefixes: header.prefixes,
+        skipped_before: Some(header.skipped),
+        ..graphs
+    })
 }
 
 fn named_by_header(path: String, flag: &str) -> Result<Source> {

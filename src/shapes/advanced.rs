@@ -6,6 +6,7 @@ use super::{
     graph::{Parsed, ill, unsupported},
     parse::Parser,
     sparql::{Role, Use},
+    unread::RULE_PARAMETERS,
 };
 use crate::{rdf::Id, support::limits};
 
@@ -14,6 +15,10 @@ impl Parser<'_> {
         let graph = self.graph;
         if graph.flag(node, "deactivated")? {
             return Ok(());
+        }
+        let is_set = |name: &&str| graph.all(node, name).any(|value| value != graph.terms.vocab().false_);
+        if let Some(name) = RULE_PARAMETERS.into_iter().find(is_set).filter(|_| !self.is_ignored_as_before()) {
+            return unsupported(format!("sh:{name}"));
         }
         let head = if graph.has(node, "construct") {
             let role =

@@ -41,6 +41,12 @@ impl Loss {
     }
 }
 
+/// The refusal of a verdict that rests on an undefined shape. `imports` were not read.
+pub fn undefined_error(shape: &str, imports: &str) -> Error {
+    Error::input(format!("the verdict rests on {shape}, which is not defined, and the shapes import {imports}"))
+        .hint("pass a folder that has those files with --imports, or --on-unsupported skip to go on without")
+}
+
 impl Parser<'_> {
     /// Parses one part of a shape. If it has a fault, that is noted and the rest goes on.
     pub fn attempt<T>(&mut self, shape: ShapeId, loss: Loss, part: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
@@ -68,7 +74,7 @@ impl Parser<'_> {
     /// Refuses the faults that a target leads to, all at once, or else warns of them. Only those stay in `faults`.
     pub(super) fn judge_faults(&mut self, roots: Vec<ShapeId>) -> Result<()> {
         let (graph, reachable) = (self.graph, self.reachable(roots));
-        let mut found = BTreeSet::new();
+        let (mut found, mut undefined) = (BTreeSet::new(), Vec::new());
         for (shape, loss, fault) in &self.faults {
             let name = graph.describe(self.shapes[*shape].node);
             match (fault, reachable.contains(shape)) {
@@ -78,14 +84,12 @@ impl Parser<'_> {
                 (Fault::Unsupported(what), true) => {
                     found.insert((format!("shape {name} uses {what}"), UNSUPPORTED, loss.outcome()));
                 }
-                (Fault::Unread(what), true) => {
-                    graph.warn(format!("shape {name} uses {what}{UNSUPPORTED}; {}", loss.outcome()));
-                    self.shapes.skipped.insert(format!("shape {name} uses {what}"));
-                }
+                (Fault::Undefined, true) => undefined.push(format!("shape {name} {UNDEFINED}")),
+                (Fault::Undefined, false) => {}
                 (Fault::IllFormed(why), false) => {
                     graph.warn(format!("shape {name} is ill-formed, but no target leads to it: {why}"))
                 }
-                (Fault::Unsupported(what) | Fault::Unread(what), false) => {
+                (Fault::Unsupported(what), false) => {
                     graph.warn(format!("shape {name} uses {what}, but no target leads to it"))
                 }
             }
@@ -98,7 +102,9 @@ impl Parser<'_> {
                 "it is skipped",
             ));
         }
+        found.extend(self.unread_declarations().into_iter().map(|what| (what, UNSUPPORTED, "it is skipped")));
         if !self.settings.skip_unsupported {
+            self.shapes.unmet = (!undefined.is_empty()).then(|| self.settings.unmet_imports.join(", "));
             let flag = "pass --on-unsupported skip to go on without";
             match &Vec::from_iter(found.iter().map(|(what, why, _)| [what, *why].concat()))[..] {
                 [] => {}
@@ -113,8 +119,13 @@ impl Parser<'_> {
             graph.warn(format!("{what}{why}; {outcome}"));
             self.shapes.skipped.insert(what);
         }
+        for what in undefined {
+            graph.warn(format!("{what}, so its verdict is unknown"));
+            self.shapes.skipped.insert(what);
+        }
         Ok(())
     }
 }
 
+pub(super) const UNDEFINED: &str = "is not defined, and may be in an import that was not read";
 const UNSUPPORTED: &str = ", which cannot be evaluated";

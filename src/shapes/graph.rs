@@ -16,8 +16,8 @@ pub enum Fault {
     IllFormed(String),
     /// Well-formed, perhaps, but we cannot evaluate it.
     Unsupported(String),
-    /// A term of a later SHACL or of DASH. SHACL 1.0 says to ignore it, so it is skipped without being asked.
-    Unread(String),
+    /// A shape that an import which was not read may define.
+    Undefined,
 }
 
 pub type Parsed<T> = Result<T, Fault>;
@@ -35,7 +35,7 @@ impl Fault {
         match self {
             Self::IllFormed(why) => Self::IllFormed(format!("{place}: {why}")),
             Self::Unsupported(what) => Self::Unsupported(format!("{what} in {place}")),
-            Self::Unread(what) => Self::Unread(format!("{what} in {place}")),
+            Self::Undefined => self,
         }
     }
 }
@@ -107,6 +107,12 @@ impl<'a> Graph<'a> {
     /// Whether anything is said of a node in SHACL's terms.
     pub fn has_shacl(&self, node: Id) -> bool {
         self.index.properties(node).iter().any(|&(predicate, _)| self.sh_name(predicate).is_some())
+    }
+
+    /// Whether a node is named as a shape, and nothing makes it one.
+    pub fn is_undefined_shape(&self, node: Id) -> bool {
+        let is_typed = || self.types(node).iter().any(|&class| self.sh_name(class).is_some());
+        self.terms.kind(node) == Kind::Iri && !self.has_shacl(node) && !is_typed()
     }
 
     pub fn all(&self, node: Id, name: &str) -> impl Iterator<Item = Id> + use<'a> {

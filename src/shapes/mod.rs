@@ -20,9 +20,11 @@ mod targets;
 pub mod tokens;
 mod unknown;
 mod unread;
+pub mod vocabulary;
 pub mod walk;
 
 pub use beyond::LIST_MEMBER;
+pub use faults::undefined_error;
 pub use model::*;
 pub use parse::{Settings, parse};
 pub use path::Path;

@@ -45,8 +45,10 @@ pub struct Shapes {
     pub rules: Vec<Rule>,
     /// SPARQL functions by their IRI. The query's arguments are the function's.
     pub functions: Map<Id, QueryId>,
-    /// What `--on-unsupported skip` left out, and the terms that are not evaluated.
+    /// What `--on-unsupported skip` left out, and the shapes that an unmet import may define.
     pub skipped: BTreeSet<String>,
+    /// Why a graph that comes to an undefined shape gets no verdict. None if there is no such shape, or it is skipped.
+    pub unmet: Option<String>,
     /// The `@prefix` declarations that queries rely on: they are part of what the shapes mean.
     pub borrowed_prefixes: BTreeSet<(String, String)>,
     pub uses_now: bool,
@@ -103,6 +105,8 @@ pub struct Shape {
     pub is_partial: bool,
     /// It is partial, or leads to a shape that is.
     pub is_uncertain: bool,
+    /// The shapes graph says nothing of it, and an import that was not read may. It is partial.
+    pub is_undefined: bool,
 }
 
 impl Shape {
@@ -168,6 +172,8 @@ pub struct Constraint {
     pub check: Check,
     /// What records call it. It does not depend on blank-node labels or on unrelated shapes.
     pub key: u64,
+    /// Its severity is `sh:Debug` or `sh:Trace`, so a node that has a result of it still conforms.
+    pub is_advice: bool,
 }
 
 pub enum Check {

@@ -1,7 +1,7 @@
 //! Finds the shapes in a graph, and parses each.
 
 use super::{
-    Check, Constraint, ConstraintId, Path, PathId, Shape, ShapeId, Shapes,
+    Check, Constraint, ConstraintId, Path, PathId, Shape, ShapeId, Shapes, Validator,
     components::Declared,
     faults::Loss,
     graph::{Fault, Graph, Parsed, ill, unsupported},
@@ -16,17 +16,32 @@ use std::{collections::BTreeSet, sync::Arc};
 pub struct Settings<'a> {
     pub infer: bool,
     pub rdfs: bool,
-    /// Only to warn of the targets that it declares.
+    /// Only to refuse the targets that it declares.
     pub data: &'a Index,
     pub skip_unsupported: bool,
+    /// Whether to keep the constraints that are [advice](Constraint::is_advice). Only a report has a use for them.
+    pub keeps_advice: bool,
+    /// The ontologies that the shapes import, and that were not read.
+    pub unmet_imports: &'a [String],
+    /// What the first stage skipped, if the shapes are those of a stream or a suite. Its records rest on that.
+    pub skipped_before: Option<&'a [String]>,
     /// For messages.
     pub prefixes: &'a Prefixes,
     /// Each `@prefix` of the shapes files.
     pub declared_prefixes: &'a [(String, String)],
     /// Of relative IRIs in queries.
     pub base: &'a str,
+    /// Those of the other shapes files, in any of which a query may have been written.
+    pub other_bases: &'a [String],
     /// Whether the data has any.
     pub has_named_graphs: bool,
+}
+
+impl Settings<'_> {
+    /// Whether the first stage named these words among what it skipped.
+    pub(super) fn was_skipped(&self, words: &str) -> bool {
+        self.skipped_before.is_some_and(|skipped| skipped.iter().any(|what| what.contains(words)))
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -82,10 +97,10 @@ pub fn parse(terms: &Terms, index: &Index, settings: &Settings, run: Run) -> Res
     parser.rdfs();
     let cycle_faults = recursion::analyse(&mut parser.shapes);
     parser.faults.extend(cycle_faults.into_iter().map(|(shape, fault)| (shape, Loss::Constraint, fault)));
-    parser.judge_faults(roots)?;
     parser.stray_terms();
+    parser.judge_faults(roots)?;
     identity::assign_keys(&mut parser.shapes, terms, index);
-    parser.spread_unknowns();
+    parser.spread_unknowns()?;
     graph.warnings.take().into_iter().for_each(|warning| run.warn(warning));
     Ok(parser.shapes)
 }
@@ -132,9 +147,24 @@ impl Parser<'_> {
     }
 
     pub fn add(&mut self, shape: ShapeId, check: Check) {
+        let is_advice = self.is_advice(shape, &check);
+        if is_advice && !self.settings.keeps_advice {
+            return;
+        }
         let id = ConstraintId(self.shapes.constraints.len() as u32);
-        self.shapes.constraints.push(Constraint { shape, check, key: 0 });
+        self.shapes.constraints.push(Constraint { shape, check, key: 0, is_advice });
         self.shapes.shapes[shape.index()].constraints.push(id);
+    }
+
+    fn is_advice(&self, shape: ShapeId, check: &Check) -> bool {
+        let severity = match check {
+            // Its results are those of the property shape.
+            Check::Property(_) => return false,
+            Check::Select(Validator { severity: Some(own), .. }) => *own,
+            _ => self.shapes[shape].severity,
+        };
+        matches!(self.graph.sh_name(severity), Some("Debug" | "Trace"))
+            && !self.settings.was_skipped("counts as a failure")
     }
 
     fn shape(&mut self, id: ShapeId) {
@@ -179,6 +209,9 @@ impl Parser<'_> {
             }
             "expression" => self.expression_constraint(shape, value),
             "js" => unsupported("a SHACL-JS constraint"),
+            "subsetOf" | "someValue" if self.settings.was_skipped(&format!("uses sh:{name}")) => {
+                unsupported(format!("sh:{name}"))
+            }
             _ => self.core_constraint(shape, name, value),
         }
     }
@@ -190,7 +223,9 @@ impl Parser<'_> {
             if graph.has_shacl(node) {
                 return ill(format!("its property shape {} has no sh:path", graph.outline(node)));
             }
-            graph.warn(format!("the property shape {} is not defined, so it checks nothing", graph.describe(node)));
+            if self.settings.unmet_imports.is_empty() {
+                graph.warn(format!("the property shape {} is not defined, so it checks nothing", graph.describe(node)));
+            }
         }
         Ok(shape)
     }

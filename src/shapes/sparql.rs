@@ -64,13 +64,19 @@ impl Parser<'_> {
         });
         let parser = self.sparql_parser(node, &tokens)?;
         // The base is part of the world only where a query cannot do without it.
-        let algebra = parser.clone().parse_query(&parsable).or_else(|_| {
+        let absolute = parser.clone().parse_query(&parsable);
+        let is_relative = absolute.is_err();
+        let algebra = absolute.or_else(|_| {
             let parser = parser.clone().with_base_iri(self.settings.base).unwrap_or(parser);
             let parse = |text: &str| parser.clone().parse_query(text);
             let algebra = parse(&parsable).or_else(|_| ill(syntax::explain(text, &parsable, &|it| parse(it).err())));
             self.shapes.uses_base |= algebra.is_ok();
             algebra
         })?;
+        if is_relative {
+            let mut written = tokens.iter().filter_map(|token| token.text.strip_prefix('<')?.strip_suffix('>'));
+            written.try_for_each(|iri| self.check_base(iri))?;
+        }
         self.check_patterns(&algebra)?;
         check_form(&algebra, form)?;
         if usage.role == Role::Validator {
@@ -148,7 +154,7 @@ impl Parser<'_> {
             parser = match &Vec::from_iter(namespaces)[..] {
                 [] => return ill(format!("the prefix {prefix}: is not declared")),
                 [namespace] => parser
-                    .with_prefix(prefix, self.namespace(namespace))
+                    .with_prefix(prefix, self.namespace(namespace)?)
                     .or_else(|error| ill(format!("the prefix {prefix}: is wrong: {error}")))?,
                 [a, b, ..] => {
                     return ill(format!(
@@ -161,16 +167,28 @@ impl Parser<'_> {
     }
 
     /// A namespace as the parser takes it. That of `sh:namespace` may be relative.
-    fn namespace(&mut self, written: &str) -> String {
-        let resolved = oxiri::Iri::parse(self.settings.base).and_then(|base| base.resolve(written));
-        match resolved {
-            Ok(resolved) if !odd::has_scheme(written) => {
+    fn namespace(&mut self, written: &str) -> Parsed<String> {
+        match resolved(self.settings.base, written) {
+            Some(resolved) if !odd::has_scheme(written) => {
                 self.shapes.uses_base = true;
-                resolved.into_inner()
+                self.check_base(written).map(|()| resolved)
             }
-            _ => syntax::parsable_iri(&odd::escaped(written)).into_owned(),
+            _ => Ok(syntax::parsable_iri(&odd::escaped(written)).into_owned()),
         }
     }
+
+    /// The shapes are one graph, which does not say from which file a query came.
+    fn check_base(&self, iri: &str) -> Parsed<()> {
+        let base = self.settings.base;
+        match self.settings.other_bases.iter().find(|other| resolved(other, iri) != resolved(base, iri)) {
+            Some(other) => unsupported(format!("the relative IRI <{iri}>, whose base may be <{base}> or <{other}>,")),
+            None => Ok(()),
+        }
+    }
+}
+
+fn resolved(base: &str, iri: &str) -> Option<String> {
+    Some(oxiri::Iri::parse(base).ok()?.resolve(iri).ok()?.into_inner())
 }
 
 /// `sh:prefixes/owl:imports*/sh:declare`.

@@ -4,7 +4,7 @@ use super::{
     ShapeId, Target,
     components::Parameter,
     faults::Loss,
-    graph::{Fault, Graph, Parsed, unsupported},
+    graph::{Graph, Parsed, unsupported},
     parse::Parser,
     sparql::{Role, Use},
 };
@@ -18,7 +18,7 @@ impl Parser<'_> {
             self.attempt(shape, Loss::Target, |parser| {
                 match graph.sh_name(predicate) {
                     Some("targetNode") if is_expression(graph, value) => {
-                        return Err(Fault::Unread("a node expression as its sh:targetNode".into()));
+                        return unsupported("a node expression as its sh:targetNode");
                     }
                     Some(name @ "targetWhere") => {
                         let selector = parser.shape_at(name, value)?;
@@ -50,7 +50,7 @@ impl Parser<'_> {
             let types = graph.types(node);
             return match [node].iter().chain(&types).find_map(|&term| graph.undefined_dash(term)) {
                 Some("AllSubjects" | "AllSubjectsTarget") => Ok(vec![Target::Subjects]),
-                Some(name) => Err(Fault::Unread(format!("dash:{name}"))),
+                Some(name) => unsupported(format!("dash:{name}")),
                 None => unsupported(format!("a target with no SPARQL query, {},", graph.outline(node))),
             };
         };

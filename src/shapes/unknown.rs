@@ -5,8 +5,8 @@
 //! left out in its turn, and so is a rule or a target that they could stop.
 
 use super::{
-    Bound, Check, ConstraintId, Expression, Head, Pair, Rule, RuleId, ShapeId, Shapes, Target,
-    faults::Loss,
+    Bound, Check, ConstraintId, Expression, Head, Pair, Rule, RuleId, Shape, ShapeId, Shapes, Target,
+    faults::{Loss, undefined_error},
     graph::Graph,
     missing::{Effect, Missing},
     parse::Parser,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     rdf::Terms,
-    support::{Set, text::counted},
+    support::{Set, error::Result, text::counted},
 };
 
 struct Doubts<'a> {
@@ -27,11 +27,12 @@ struct Doubts<'a> {
 }
 
 impl Parser<'_> {
-    pub(super) fn spread_unknowns(&mut self) {
+    pub(super) fn spread_unknowns(&mut self) -> Result<()> {
         let (graph, mut missing, mut untargeted) = (self.graph, Missing::default(), Set::default());
         if !self.unknown_regimes().is_empty() {
             missing.add_all();
         }
+        self.global_rules().into_iter().for_each(|rule| missing.add_unparsed(graph, rule));
         for &(shape, loss, _) in &self.faults {
             let own = &mut self.shapes.shapes[shape.index()];
             match loss {
@@ -47,7 +48,7 @@ impl Parser<'_> {
             }
         }
         if self.faults.is_empty() && missing.is_empty() {
-            return;
+            return Ok(());
         }
         let size = |shapes: &Shapes| {
             let parts = shapes.shapes.iter().map(|shape| (shape.constraints.len(), shape.targets.len()));
@@ -61,6 +62,13 @@ impl Parser<'_> {
             .filter(|((before, after), _)| after < before)
             .map(|((before, after), noun)| counted(before - after, noun));
         let lost = lost.collect::<Vec<_>>().join(", ");
+        // Which nodes a rule or a target would bring to an undefined shape cannot be told.
+        let selects = |shape: &Shape| shape.is_uncertain && !shape.selects_for.is_empty();
+        let spreads = !lost.is_empty() || !doubts.missing.is_empty() || doubts.shapes.shapes.iter().any(selects);
+        if let Some(imports) = doubts.shapes.unmet.as_ref().filter(|_| spreads) {
+            let undefined = self.faults.iter().map(|fault| graph.name(doubts.shapes[fault.0].node));
+            return Err(undefined_error(&undefined.collect::<Vec<_>>().join(" or "), imports));
+        }
         if !lost.is_empty() {
             let what = format!(
                 "{lost} that would need the triples of {} that skipped inference might give",
@@ -70,6 +78,7 @@ impl Parser<'_> {
             self.shapes.skipped.insert(what);
         }
         self.shapes.forget_loose_constraints();
+        Ok(())
     }
 }
 

@@ -2,31 +2,21 @@
 
 use super::{
     ShapeId,
-    faults::Loss,
+    faults::{Loss, UNDEFINED},
     graph::{Fault, Graph},
     parse::Parser,
+    vocabulary,
 };
 use crate::rdf::Id;
 
 const DASH: &str = "http://datashapes.org/dash#";
 
-/// The predicates of SHACL, SHACL-AF and SHACL-JS, and those of SHACL 1.2 that are evaluated or change no verdict.
-const KNOWN: &str = "agentInstruction alternativePath and annotationProperty annotationValue annotationVarName ask class \
-    closed codeIdentifier codeType condition conforms construct datatype deactivated declare defaultValue description \
-    detail disjoint entailment equals expression filterShape flags focusNode group hasValue ignoredProperties in intent \
-    intersection inversePath js jsFunctionName jsLibrary jsLibraryURL labelTemplate languageIn lessThan lessThanOrEquals \
-    maxCount maxExclusive maxInclusive maxLength maxListLength memberShape message minCount minExclusive minInclusive \
-    minLength minListLength name namespace node nodeKind nodeValidator nodes not object oneOrMorePath optional or order \
-    parameter path pattern predicate prefix prefixes property propertyValidator qualifiedMaxCount qualifiedMinCount \
-    qualifiedValueShape qualifiedValueShapesDisjoint result resultAnnotation resultMessage resultPath resultSeverity \
-    returnType rule select severity shapesGraph shapesGraphWellFormed singleLine someValue subsetOf sourceConstraint \
-    sourceConstraintComponent sourceShape sparql subject suggestedShapesGraph target targetClass targetNode \
-    targetObjectsOf targetSubjectsOf targetWhere union uniqueLang uniqueMembers unit update validator value xone \
-    zeroOrMorePath zeroOrOnePath";
-
 /// Parameters of SHACL 1.2.
-const SHACL_PARAMETERS: &str =
+pub(super) const SHACL_PARAMETERS: &str =
     "nodeByExpression reificationRequired reifierShape rootClass someMemberShape uniqueValuesFor values";
+
+/// What SHACL 1.2 can say of a rule, besides.
+pub(super) const RULE_PARAMETERS: [&str; 4] = ["expectedPredicate", "layer", "ruleProcessor", "runOnce"];
 
 const DASH_PARAMETERS: &str = "closedByTypes coExistsWith hasValueIn hasValueWithClass indexed nonRecursive reifiableBy \
     rootClass singleLine stem subSetOf symmetric uniqueValueForClass uriStart";
@@ -46,10 +36,19 @@ impl Parser<'_> {
     /// Notes a fault for each such term on a shape.
     pub(super) fn unread_terms(&mut self, shape: ShapeId) {
         let (graph, node) = (self.graph, self.shapes[shape].node);
-        let mut note = |loss, what: String| self.faults.push((shape, loss, Fault::Unread(what)));
+        // No import defines a shape in the empty list, which published shapes write for one that allows anything.
+        let may_be_imported = match self.settings.skipped_before {
+            _ if node == graph.terms.vocab().nil => false,
+            Some(_) => self.settings.was_skipped(UNDEFINED),
+            None => !self.settings.unmet_imports.is_empty(),
+        };
         if let Some(name) = graph.undefined_dash(node) {
-            note(Loss::Constraint, format!("the definition of dash:{name}"));
+            self.faults.push((shape, Loss::Constraint, Fault::Unsupported(format!("the definition of dash:{name}"))));
+        } else if may_be_imported && graph.is_undefined_shape(node) {
+            self.shapes.shapes[shape.index()].is_undefined = true;
+            self.faults.push((shape, Loss::Constraint, Fault::Undefined));
         }
+        let mut note = |loss, what: String| self.faults.push((shape, loss, Fault::Unsupported(what)));
         for &(predicate, value) in graph.index.properties(node) {
             let is_declared = || self.components.iter().any(|component| component.requires(predicate));
             match (graph.sh_name(predicate), graph.undefined_dash(predicate)) {
@@ -64,30 +63,49 @@ impl Parser<'_> {
         }
     }
 
-    /// Warns of the terms that belong to no one shape, and records them.
-    pub(super) fn stray_terms(&mut self) {
-        let graph = self.graph;
-        let mut found = Vec::new();
-        for name in graph.predicates.keys().filter(|name| !is_among(KNOWN, name) && !is_among(SHACL_PARAMETERS, name)) {
-            found.push(format!("sh:{name} is not a term of SHACL, and is ignored"));
+    /// Whether the records that these shapes come with were made while the rules of SHACL 1.2 were ignored.
+    pub(super) fn is_ignored_as_before(&self) -> bool {
+        self.settings.was_skipped("is not a term of SHACL")
+    }
+
+    /// Warns of the predicates that SHACL does not have, and says to ignore.
+    pub(super) fn stray_terms(&self) {
+        let is_known = |name: &str| vocabulary::shacl_predicates().any(|known| known == name);
+        for name in self.graph.predicates.keys().filter(|name| !is_known(name)) {
+            self.graph.warn(format!("sh:{name} is not a term of SHACL, and is ignored"));
         }
-        for name in ["Debug", "Trace"] {
-            if self.shapes.shapes.iter().any(|shape| graph.sh_name(shape.severity) == Some(name)) {
-                found.push(format!(
-                    "a result of severity sh:{name} counts as a failure, which in SHACL 1.2 it does not"
-                ));
-            }
-        }
+    }
+
+    /// What would change a verdict, and belongs to no one shape.
+    pub(super) fn unread_declarations(&self) -> Vec<String> {
+        let (graph, data, mut found) = (self.graph, self.settings.data, Vec::new());
         let shape_class = graph.terms.intern_iri(&[DASH, "ShapeClass"].concat());
-        if graph.instances([shape_class]).iter().any(|class| !self.class_shapes.contains(class)) {
-            found.push("dash:ShapeClass is not defined in the shapes, so it makes no class a target".into());
+        if let Some(&class) = graph.instances([shape_class]).difference(&self.class_shapes).next() {
+            found.push(format!("{} is a dash:ShapeClass with no definition of that term", graph.name(class)));
         }
-        if !self.settings.data.pairs(graph.sh("shape")).is_empty() {
-            found.push("sh:shape in the data is not evaluated, so it makes no node a focus".into());
+        // Published shapes write sh:shape for sh:node, and may be data themselves.
+        let is_target = |&&(node, shape): &&(Id, Id)| {
+            !graph.is_undefined_shape(shape) && data.objects(node, graph.sh("path")).next().is_none()
+        };
+        if let Some(&(node, _)) = data.pairs(graph.sh("shape")).iter().find(is_target) {
+            found.push(format!("the data makes {} a focus node by sh:shape", graph.name(node)));
         }
-        for what in found {
-            graph.warn(&what);
-            self.shapes.skipped.insert(what);
+        for rule in self.global_rules() {
+            found.push(format!("no shape holds the rule {}, so it is a global rule of SHACL 1.2", graph.outline(rule)));
         }
+        found
+    }
+
+    /// The rules that have something to run, and no shape to run it for.
+    pub(super) fn global_rules(&self) -> Vec<Id> {
+        let graph = self.graph;
+        let rules = graph.instances(["SPARQLRule", "TripleRule"].map(|class| graph.sh(class)));
+        let is_global = |&rule: &Id| {
+            (graph.has(rule, "construct") || graph.has(rule, "predicate"))
+                && graph.index.subjects(graph.sh("rule"), rule).next().is_none()
+                && !graph.flag(rule, "deactivated").unwrap_or(false)
+        };
+        let is_ignored = self.settings.skipped_before.is_some() && !self.settings.was_skipped("global rule");
+        rules.into_iter().filter(|_| self.settings.infer && !is_ignored).filter(is_global).collect()
     }
 }

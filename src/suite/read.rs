@@ -99,10 +99,10 @@ impl Suite {
     }
 
     pub fn inputs(&self) -> Inputs {
-        let Header { data, shapes, ontology, options, .. } = self.header();
+        let Header { data, shapes, ontology, options, skipped, .. } = self.header();
         let [data, shapes, ontology] =
             [data, shapes, ontology].map(|paths| paths.into_iter().map(|path| Source::File(path.into())).collect());
-        Inputs { data, shapes, ontology, options, ..Inputs::default() }
+        Inputs { data, shapes, ontology, options, skipped_before: Some(skipped), ..Inputs::default() }
     }
 
     /// Loads its graphs, which must be the ones that it was made from.

@@ -1,4 +1,4 @@
-//! Turtle reads as oxttl alone reads it, whichever reader takes each statement.
+//! All that oxttl's strict mode accepts gets past the check on what its lenient mode is fed.
 
 use super::{Dice, PREFIXES, for_telling_seeds, parsers::damaged, source};
 use crate::rdf::{
@@ -15,7 +15,7 @@ impl Writer<'_> {
         self.0.pick(&[" ", " ", " ", " ", "\n", "\t", " # a \" < comment .\n", "\r\n  "])
     }
 
-    /// Most are plain, so that the plain reader gets far enough to meet the others.
+    /// Most are plain, so that the reader gets far enough to meet the others.
     fn token(&self, plain: &str, rare: &str) -> String {
         self.0.word(if self.0.one_in(30) { rare } else { plain }).to_owned()
     }

@@ -50,8 +50,10 @@ pub fn validation(world: &World, style: Style, out: &mut dyn Write) -> Result<()
     let totals: Vec<String> = totals.iter().map(|(severity, count)| format!("{count} {severity}")).collect();
     let (failures, constraints) = (counted(world.baseline().len(), "failure"), counted(groups.len(), "constraint"));
     let mut page = Page::new(style);
+    let conforms = groups.iter().all(|&(constraint, _)| world.shapes()[constraint].is_advice);
     match groups.is_empty() {
         true => page.line(0, &[(Ink::Green, "The data conforms.")]),
+        false if conforms => page.line(0, &[(Ink::Green, &format!("The data conforms: {}", totals.join(", ")))]),
         false => page.line(0, &[(Ink::Bold, &format!("{failures} of {constraints}: {}", totals.join(", ")))]),
     }
     out.write_all(page.text.as_bytes())?;

@@ -1,7 +1,11 @@
 //! From the paths that a user names to documents.
 
+use super::Inputs;
 use crate::{
-    rdf::read::{self, Document, Format},
+    rdf::{
+        read::{self, Document, Format},
+        vocab::SH,
+    },
     record::{Options, Role},
     support::{
         Set,
@@ -10,6 +14,7 @@ use crate::{
         run::Run,
     },
 };
+use bstr::ByteSlice;
 use std::path::{Path, PathBuf};
 
 /// The path as typed, if another process could read the same from it.
@@ -17,21 +22,17 @@ pub(super) fn lasting_path(source: &Source) -> Option<String> {
     source.lasting_path()?.to_str().map(str::to_owned)
 }
 
-pub(super) fn documents(sources: Vec<Source>, role: Role, options: &Options, run: Run) -> Result<Vec<Document>> {
-    let (mut all, mut folders) = (Vec::new(), Vec::new());
+pub(super) fn documents(sources: Vec<Source>, role: Role, options: &Options) -> Result<Vec<Document>> {
+    let mut all = Vec::new();
     for source in sources {
         match source.path().filter(|path| path.is_dir()) {
-            Some(folder) => {
-                all.extend(entries(folder)?.into_iter().filter(|path| is_rdf(path)).map(Source::File));
-                folders.push(folder.to_owned());
-            }
+            Some(folder) => all.extend(entries(folder)?.into_iter().filter(|path| is_rdf(path)).map(Source::File)),
             None => all.push(source),
         }
     }
     // A file named twice is one graph: read again, each of its blank nodes would be doubled.
     let mut seen = Set::default();
     all.retain(|source| source.path().and_then(|path| path.canonicalize().ok()).is_none_or(|path| seen.insert(path)));
-    folders.iter().try_for_each(|folder| name_unread(folder, &seen, run))?;
     all.into_iter().map(|source| document(source, role, options)).collect()
 }
 
@@ -67,6 +68,10 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The RDF files at any depth, the nearest first.
 pub(super) fn rdf_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(paths_under(folder)?.into_iter().filter(|path| is_rdf(path)).collect())
+}
+
+fn paths_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut found, mut seen, mut next) = (entries(folder)?, Set::default(), 0);
     // Links can lead in a circle.
     seen.extend(folder.canonicalize());
@@ -76,31 +81,72 @@ pub(super) fn rdf_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
         }
         next += 1;
     }
-    found.retain(|path| is_rdf(path));
     Ok(found)
 }
 
-/// Names the subfolders with RDF, and the files in other syntaxes, that are in a folder and were not read.
-fn name_unread(folder: &Path, read: &Set<PathBuf>, run: Run) -> Result<()> {
-    let is_unread = |path: &PathBuf| path.canonicalize().is_ok_and(|real| !read.contains(&real));
-    let entries = entries(folder)?;
-    let unread = entries.iter().filter_map(|path| match read::foreign_syntax(path) {
-        _ if path.is_dir() => {
-            let holds_rdf = rdf_files_under(path).is_ok_and(|files| files.iter().any(is_unread));
-            holds_rdf.then(|| format!("the subfolder {}", path.display()))
-        }
-        syntax => syntax.filter(|_| is_unread(path)).map(|syntax| format!("{}, which is in {syntax}", path.display())),
-    });
-    let unread = unread.collect::<Vec<_>>().join(", ");
-    let note =
-        format!("not read: {unread}; a folder gives only the RDF files directly in it, so name each that is wanted");
-    match (entries.iter().any(|path| is_rdf(path)), unread.is_empty()) {
-        (true, true) => {}
-        (true, false) => run.warn(note),
-        (false, is_empty) => {
-            let error = Error::input("this folder holds no RDF file").at(folder.display());
-            return Err(if is_empty { error } else { error.hint(note) });
+/// A folder gives only the RDF files directly in it. Refuses one that has more which a verdict would need.
+pub(super) fn check_folders(inputs: &Inputs, run: Run) -> Result<()> {
+    let roles = [(Role::Data, &inputs.data), (Role::Shapes, &inputs.shapes), (Role::Ontology, &inputs.ontology)];
+    let real = |path: &Path| path.canonicalize().ok();
+    let sources = roles.iter().flat_map(|(_, sources)| sources.iter());
+    let named: Set<PathBuf> = sources.filter_map(|source| real(source.path()?)).collect();
+    let imports: Vec<PathBuf> = inputs.imports.iter().filter_map(|folder| real(folder)).collect();
+    let is_unread = |path: &Path| {
+        let is_in_named = is_rdf(path) && path.parent().and_then(real).is_some_and(|folder| named.contains(&folder));
+        let is_offered = |file: &PathBuf| is_rdf(path) && imports.iter().any(|folder| file.starts_with(folder));
+        !is_in_named && real(path).is_some_and(|file| !named.contains(&file) && !is_offered(&file))
+    };
+    for (role, sources) in roles {
+        for folder in sources.iter().filter_map(Source::path).filter(|path| path.is_dir()) {
+            let mut unread = paths_under(folder)?;
+            unread.retain(|path| (is_rdf(path) || read::foreign_syntax(path).is_some()) && is_unread(path));
+            // Examples and data are often kept beside the shapes.
+            let needed = unread.iter().find(|path| role != Role::Shapes || may_have_shapes(path, &inputs.options));
+            let note = needed.or(unread.first()).map(|path| not_read(path, unread.len()));
+            if !entries(folder)?.iter().any(|path| is_rdf(path)) {
+                let error = Error::input("this folder holds no RDF file").at(folder.display());
+                return Err(note.into_iter().fold(error, Error::hint));
+            }
+            match note.filter(|_| needed.is_some()) {
+                Some(note) if inputs.skips() => run.warn(note),
+                Some(note) => return Err(Error::input(note).hint("--on-unsupported skip goes on without")),
+                None => {}
+            }
         }
     }
     Ok(())
+}
+
+/// Of the first of `count` files.
+fn not_read(path: &Path, count: usize) -> String {
+    let why = match read::foreign_syntax(path) {
+        Some(syntax) => format!("it is in {syntax}; convert it to Turtle"),
+        None => format!(
+            "a folder gives only the RDF files directly in it; name the subfolder {} too, or name only the files that are wanted",
+            path.parent().unwrap_or(path).display()
+        ),
+    };
+    let others = if count > 1 { format!(" (one of {count})") } else { String::new() };
+    format!("{}{others} is not read, since {why}", path.display())
+}
+
+fn may_have_shapes(path: &Path, options: &Options) -> bool {
+    let source = Source::File(path.to_owned());
+    if let Some(syntax) = read::foreign_syntax(path) {
+        return syntax.contains("SHACL") || source.raw_bytes().is_ok_and(|bytes| bytes.contains_str(SH));
+    }
+    // A manifest of tests has SHACL's terms for results, and no others.
+    let is_of_shapes = |term: &str| {
+        let name = term.strip_prefix('<').and_then(|iri| iri.strip_prefix(SH)?.strip_suffix('>'));
+        name.is_some_and(|name| name.starts_with("target") || ["NodeShape", "path", "sparql", "rule"].contains(&name))
+    };
+    let mut has_shapes = false;
+    let outcome = document(source, Role::Shapes, options).and_then(|document| {
+        document.read(&options.contexts, &mut |[_, p, o, _]| {
+            has_shapes |= is_of_shapes(p) || is_of_shapes(o);
+            Ok(())
+        })
+    });
+    has_shapes
+        || outcome.is_err() && Source::File(path.to_owned()).raw_bytes().is_ok_and(|bytes| bytes.contains_str(SH))
 }

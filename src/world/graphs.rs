@@ -1,7 +1,8 @@
 //! Reading the data, the shapes and the ontology, with what they import.
 
 use super::{
-    files::{documents, lasting_path},
+    bases,
+    files::{self, documents, lasting_path},
     imports::{Catalog, Heading, IMPORTS},
     load::Inputs,
 };
@@ -35,8 +36,15 @@ pub(super) struct Graphs {
     pub loaded: [Loaded; 3],
     /// As typed, and then the imported files. A graph that has no entry travels in the stream.
     pub paths: BTreeMap<Role, Vec<String>>,
-    /// The ontologies that `--imports` found.
-    pub supplied: BTreeSet<String>,
+    pub unmet: Unmet,
+    /// Of the files with queries, the likeliest first.
+    pub query_bases: Vec<String>,
+}
+
+/// The imported ontologies that were not read, as terms.
+pub(super) struct Unmet {
+    pub all: Vec<String>,
+    pub of_shapes: Vec<String>,
 }
 
 /// Takes the sources out of `inputs`.
@@ -46,11 +54,12 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
         // The data has all that its own shapes have.
         inputs.options.graph_mode = GraphMode::Data;
     }
+    files::check_folders(inputs, run)?;
     let sources = [take(&mut inputs.data), take(&mut inputs.shapes), take(&mut inputs.ontology)];
     let options = &inputs.options;
     let mut paths: BTreeMap<Role, Vec<String>> =
         ROLES.iter().filter(|_| !inputs.embed).map(|&(role, _)| (role, Vec::new())).collect();
-    let mut merges = merges_of(sources, options, &mut paths, run)?;
+    let mut merges = merges_of(sources, options, &mut paths)?;
     for (merge, (role, _)) in merges.iter_mut().zip(ROLES) {
         if let Some(text) = inputs.embedded.remove(&role).filter(|_| merge.documents.is_empty()) {
             merge.documents.push(n_quads("the embedded graph", text));
@@ -70,7 +79,7 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
     let mut supplied = BTreeSet::new();
     if !inputs.imports.is_empty() {
         let catalog = Catalog::new(&inputs.imports, options, run)?;
-        let [data, shapes, ontology] = [DATA, SHAPES, ONTOLOGY].map(|graph| Heading::of(loader.statements(graph)));
+        let [data, shapes, ontology] = headings(&loader, lacks_shapes);
         let given = &(&data.declares | &shapes.declares) | &ontology.declares;
         supplied.clone_from(&given);
         let to_shapes = catalog.follow(shapes.imports, &mut supplied, run);
@@ -79,13 +88,35 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
         let to_ontology = catalog.follow(&data.imports | &ontology.imports, &mut seen, run);
         supplied.extend(seen);
         let sources = [Vec::new(), to_shapes, to_ontology].map(|paths| paths.into_iter().map(Source::File).collect());
-        loader.read(merges_of(sources, options, &mut paths, run)?)?;
+        loader.read(merges_of(sources, options, &mut paths)?)?;
     }
     if lacks_shapes && !loader.statements(SHAPES).any(uses_shacl) {
         return Err(Error::input("there are no shapes, in the data or beside it; pass --shapes"));
     }
+    if options.base.is_none() && inputs.skipped_before.is_none() {
+        bases::check(&loader, DATA)?;
+    }
+    let headings = headings(&loader, lacks_shapes);
+    supplied.extend(headings.iter().flat_map(|heading| heading.declares.iter().cloned()));
+    let unmet = |imports: &BTreeSet<String>| imports.difference(&supplied).map(|name| format!("<{name}>")).collect();
+    let all = headings.iter().flat_map(|heading| heading.imports.iter().cloned()).collect();
+    let unmet = Unmet { all: unmet(&all), of_shapes: unmet(&headings[SHAPES].imports) };
+    let query_bases = bases::of_queries(&loader, if lacks_shapes { DATA } else { SHAPES });
     let (dictionary, loaded) = loader.finish()?;
-    Ok(Graphs { dictionary, loaded, paths, supplied })
+    Ok(Graphs { dictionary, loaded, paths, unmet, query_bases })
+}
+
+/// Of each graph. Shapes that came from the data import what it does.
+fn headings(loader: &Loader<3>, are_shapes_in_data: bool) -> [Heading; 3] {
+    let mut headings: [Heading; 3] = Default::default();
+    for origin in &loader.origins {
+        headings[origin.graph].add(loader.statements_of(origin));
+    }
+    if are_shapes_in_data {
+        let imports = headings[DATA].imports.clone();
+        headings[SHAPES].imports.extend(imports);
+    }
+    headings
 }
 
 fn n_quads(name: &str, text: String) -> Document {
@@ -97,7 +128,6 @@ fn merges_of(
     mut sources: [Vec<Source>; 3],
     options: &Options,
     paths: &mut BTreeMap<Role, Vec<String>>,
-    run: Run,
 ) -> Result<[Merge; 3]> {
     let mut merge = |graph: usize| -> Result<Merge> {
         let ((role, letter), sources) = (ROLES[graph], take(&mut sources[graph]));
@@ -105,7 +135,7 @@ fn merges_of(
         if let Some((earlier, typed)) = paths.remove(&role).zip(typed) {
             paths.insert(role, [earlier, typed].concat());
         }
-        let (documents, is_data) = (documents(sources, role, options, run)?, role == Role::Data);
+        let (documents, is_data) = (documents(sources, role, options)?, role == Role::Data);
         Ok(Merge { documents, letter, keeps_labels: is_data && options.keep_labels, keeps_graph_names: is_data })
     };
     Ok([merge(DATA)?, merge(SHAPES)?, merge(ONTOLOGY)?])

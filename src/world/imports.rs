@@ -14,14 +14,15 @@ use std::{
 const TYPE: &str = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
 const ONTOLOGY: &str = "<http://www.w3.org/2002/07/owl#Ontology>";
 const VERSION: &str = "<http://www.w3.org/2002/07/owl#versionIRI>";
+const DECLARE: &str = "<http://www.w3.org/ns/shacl#declare>";
 pub(super) const IMPORTS: &str = "<http://www.w3.org/2002/07/owl#imports>";
 
 /// What an ontology is known by. People import one with the `#` or `/` of its namespace, and without.
-pub(super) fn name(term: &str) -> Option<&str> {
+fn name(term: &str) -> Option<&str> {
     Some(term.strip_prefix('<')?.strip_suffix('>')?.trim_end_matches(['#', '/']))
 }
 
-/// What a graph says of ontologies.
+/// What some documents say of ontologies.
 #[derive(Default)]
 pub(super) struct Heading {
     pub declares: BTreeSet<String>,
@@ -29,16 +30,25 @@ pub(super) struct Heading {
 }
 
 impl Heading {
-    pub fn of<'t>(statements: impl Iterator<Item = [&'t str; 3]>) -> Self {
-        let mut heading = Self::default();
-        statements.for_each(|statement| heading.note(statement));
-        heading
+    /// Adds a document. Editors write a bare `a owl:Ontology` for each import, which is not that ontology.
+    pub fn add<'t>(&mut self, statements: impl Iterator<Item = [&'t str; 3]> + Clone) {
+        let mut own = Self::default();
+        statements.clone().for_each(|statement| own.note(statement));
+        let mut stubs = &own.declares & &own.imports;
+        if !stubs.is_empty() {
+            let described = statements.filter(|[_, p, _]| *p != TYPE);
+            for term in described.flat_map(|[s, p, o]| [s, if p == VERSION { o } else { s }]).filter_map(name) {
+                stubs.remove(term);
+            }
+        }
+        self.declares.extend(&own.declares - &stubs);
+        self.imports.extend(own.imports);
     }
 
     fn note(&mut self, [s, p, o]: [&str; 3]) {
         let owned = |term| name(term).map(str::to_owned);
         match (p, o) {
-            (TYPE, ONTOLOGY) => self.declares.extend(owned(s)),
+            (TYPE, ONTOLOGY) | (DECLARE, _) => self.declares.extend(owned(s)),
             (VERSION, _) => self.declares.extend([s, o].into_iter().filter_map(owned)),
             (IMPORTS, _) => {
                 self.declares.extend(owned(s));
@@ -75,10 +85,14 @@ impl Catalog {
             let document = files::document(Source::File(path.clone()), Role::Ontology, options)?;
             // A relative import names the file itself.
             let mut heading = Heading { declares: [read::default_base(&document.source)].into(), ..Heading::default() };
+            let mut statements = Vec::new();
             let outcome = document.read(&options.contexts, &mut |[s, p, o, _]: Statement| {
-                heading.note([s, p, o]);
+                if matches!((p, o), (TYPE, ONTOLOGY) | (VERSION | IMPORTS, _)) {
+                    statements.push([s, p, o].map(str::to_owned));
+                }
                 Ok(())
             });
+            heading.add(statements.iter().map(|statement| statement.each_ref().map(String::as_str)));
             Ok((File { path, heading }, outcome.err()))
         };
         let mut catalog = Self { files: Vec::new(), declared: BTreeMap::new(), faults: Vec::new() };

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     engine::{Model, RuleLimits},
-    rdf::{Index, Prefixes, Quad, Reference, Store, Terms, load::Loaded, value::Instant},
-    record::{GraphMode, Options, Role},
+    rdf::{Index, Prefixes, Quad, Reference, Store, Terms, value::Instant},
+    record::{GraphMode, OnUnsupported, Options, Role},
     shapes::Shapes,
     support::{
         error::{Error, Result},
@@ -46,6 +46,10 @@ pub struct Inputs {
     pub strict: bool,
     /// Failures are what the caller is after, so they need no warning.
     pub expects_failures: bool,
+    /// Report the results of severity `sh:Debug` and `sh:Trace` too, which are no failures.
+    pub keeps_advice: bool,
+    /// What the first stage skipped, if these are the graphs of a stream or a suite. It has refused what it had to.
+    pub skipped_before: Option<Vec<String>>,
     /// No delta will be checked, so validation need not record what it reads.
     pub from_scratch: bool,
     /// Send every graph in the stream, even one that has a path.
@@ -59,6 +63,17 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Whether to go on without what cannot be read or evaluated.
+    pub(super) fn skips(&self) -> bool {
+        self.options.on_unsupported == OnUnsupported::Skip || self.skipped_before.is_some()
+    }
+
+    /// Takes `NOW()` as the present, unless it is given. That suits a verdict that no later stage has to repeat.
+    pub fn at_present(mut self) -> Self {
+        self.options.now.get_or_insert_with(|| oxsdatatypes::DateTime::now().to_string());
+        self
+    }
+
     pub(super) fn has_shapes(&self) -> bool {
         !self.shapes.is_empty() || [&self.embedded, &self.in_memory].iter().any(|it| it.contains_key(&Role::Shapes))
     }
@@ -66,10 +81,20 @@ impl Inputs {
 
 impl World {
     pub fn load(mut inputs: Inputs, run: Run) -> Result<Self> {
-        let has_shapes = inputs.needs_shapes || inputs.has_shapes();
-        let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, supplied } =
+        let (has_shapes, skips) = (inputs.needs_shapes || inputs.has_shapes(), inputs.skips());
+        let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, unmet, query_bases } =
             graphs::read(&mut inputs, run)?;
-        let Inputs { options, strict, expects_failures, from_scratch, prefixes: given, imports, .. } = inputs;
+        let Inputs {
+            options,
+            strict,
+            expects_failures,
+            from_scratch,
+            prefixes: given,
+            imports,
+            keeps_advice,
+            skipped_before,
+            ..
+        } = inputs;
         let given: Vec<(String, String)> =
             given.iter().map(|(prefix, iri)| (prefix.to_owned(), iri.to_owned())).collect();
         let declared =
@@ -84,13 +109,18 @@ impl World {
 
         let [shapes_graph, ontology_graph] =
             [&shapes, &ontology].map(|graph| Arc::new(Index::new(Reference::triples(&graph.quads))));
-        let bases = query_bases(&options, &shapes);
+        let bases = options.query_base.clone().map_or(query_bases, |base| vec![base]);
         let base = bases.first().or(options.base.as_ref()).map_or("file:///", String::as_str).to_owned();
         let inferred = options.max_inferred.unwrap_or((20 * data.quads.len() as u64).max(1_000_000));
         let reference = Reference::new(data.quads);
         let setup = Setup {
             declared_prefixes: declared.clone(),
             base: base.clone(),
+            other_bases: bases.into_iter().skip(1).collect(),
+            unmet_imports: unmet.of_shapes,
+            skipped_before,
+            skips,
+            keeps_advice,
             has_named_graphs: reference.has_named_graphs(),
             limits: RuleLimits { rounds: options.max_rounds, inferred },
         };
@@ -98,17 +128,12 @@ impl World {
         let background = uncompiled.background();
         let mut store = Store::new(background.clone(), Reference::triples(reference.quads()));
         let parsed = dictionary.growing(|terms| {
-            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, run)?;
+            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, skips, run)?;
             uncompiled.parse(terms, &store.own, run)
         })?;
         let options = &mut uncompiled.options;
         options.now = now(options, &parsed, run)?;
         options.query_base = parsed.uses_base.then(|| base.clone());
-        if parsed.uses_base && bases.len() > 1 {
-            run.warn(format!(
-                "the shapes files have different bases; relative IRIs in all their queries resolve against <{base}>"
-            ));
-        }
         let graphs = [reference.quads(), &shapes.quads, &ontology.quads];
         let digest = digest(&Terms::new(&dictionary), graphs, options, &parsed);
 
@@ -121,9 +146,10 @@ impl World {
             schema.dictionary.growing(|terms| Model::new(schema.program.clone(), store, terms, !from_scratch))?;
         let world =
             Self { schema: Arc::new(schema), digest, reference, model, extended: None, paths, bare: Mutex::default() };
+        world.require_defined(&world.model.validator(&world.terms()))?;
         if has_shapes {
             warnings::give(&world, run);
-            warnings::name_missing_imports(&world, &supplied, &imports, run);
+            warnings::name_missing_imports(&unmet.all, &imports, run);
         }
         let baseline = format!("the reference already has {}", counted(world.baseline().len(), "failure"));
         match world.baseline() {
@@ -139,14 +165,6 @@ impl World {
         }
         Ok(world)
     }
-}
-
-/// The bases that a relative IRI in a query may have been written under, the likeliest first.
-fn query_bases(options: &Options, shapes: &Loaded) -> Vec<String> {
-    let mut bases = options.query_base.clone().map_or_else(|| shapes.bases.clone(), |base| vec![base]);
-    bases.sort_by_cached_key(|base| (base.starts_with("file:"), base.clone()));
-    bases.dedup();
-    bases
 }
 
 /// The value of `NOW()`, if any query asks.

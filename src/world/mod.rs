@@ -1,5 +1,6 @@
 //! The compiled shapes, and a data graph under them with its digest and baseline.
 
+mod bases;
 mod complaint;
 mod describe;
 mod files;

@@ -18,6 +18,7 @@ impl World {
             options: Options { format: None, ..self.options.clone() },
             embedded: [Role::Shapes, Role::Ontology].map(text).into(),
             prefixes: self.prefixes.clone(),
+            skipped_before: Some(self.shapes().skipped.iter().cloned().collect()),
             ..Inputs::default()
         };
         let mut world = Self::load(inputs, Run { observer: &Mutex::new(Vec::new()), ..run })?;

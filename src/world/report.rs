@@ -25,7 +25,11 @@ impl Schema {
         });
         let results: Vec<_> = repeated.map(|result| (report.node(), result)).collect();
         report.triples.push(Triple::new(root, rdf_type, report.sh("ValidationReport")));
-        report.add(root, "conforms", [terms.boolean(failures.is_empty())]);
+        report.add(
+            root,
+            "conforms",
+            [terms.boolean(failures.iter().all(|failure| shapes[failure.constraint].is_advice))],
+        );
         report.add(root, "result", results.iter().map(|result| result.0));
         for (node, (failure, messages)) in results {
             let (check, source) = (&shapes[failure.constraint].check, shapes.source(failure.constraint));

@@ -2,9 +2,9 @@
 
 use super::describe::Labels;
 use crate::{
-    engine::{Judged, Model, Program, RuleLimits},
+    engine::{Judged, Model, Program, RuleLimits, Validator},
     rdf::{Delta, Dictionary, Id, Index, Prefixes, Store, Terms, Triple, literal},
-    record::{GraphMode, Key, OnUnsupported, Options},
+    record::{GraphMode, Key, Options},
     shapes::{self, ConstraintId, Shapes},
     support::{Map, error::Result, run::Run},
 };
@@ -21,7 +21,7 @@ pub struct Schema {
     pub(super) dictionary: Dictionary,
     pub(super) labels: Labels,
     constraints: Map<Key, ConstraintId>,
-    setup: Setup,
+    pub(super) setup: Setup,
 }
 
 /// What the files and the data decide about how the shapes are read.
@@ -31,6 +31,11 @@ pub(super) struct Setup {
     pub declared_prefixes: Vec<(String, String)>,
     /// Of relative IRIs in queries.
     pub base: String,
+    pub other_bases: Vec<String>,
+    pub unmet_imports: Vec<String>,
+    pub skipped_before: Option<Vec<String>>,
+    pub skips: bool,
+    pub keeps_advice: bool,
     pub has_named_graphs: bool,
     pub limits: RuleLimits,
 }
@@ -63,10 +68,14 @@ impl Uncompiled {
             infer: self.options.infer,
             rdfs: self.options.rdfs,
             data,
-            skip_unsupported: self.options.on_unsupported == OnUnsupported::Skip,
+            skip_unsupported: self.setup.skips,
+            keeps_advice: self.setup.keeps_advice,
+            unmet_imports: &self.setup.unmet_imports,
+            skipped_before: self.setup.skipped_before.as_deref(),
             prefixes: &self.prefixes,
             declared_prefixes: &self.setup.declared_prefixes,
             base: &self.setup.base,
+            other_bases: &self.setup.other_bases,
             has_named_graphs: self.setup.has_named_graphs,
         };
         shapes::parse(terms, &self.shapes_graph, &settings, run)
@@ -115,6 +124,15 @@ impl Schema {
 
     pub fn key(&self, constraint: ConstraintId) -> Key {
         Key(self.shapes()[constraint].key)
+    }
+
+    /// Refuses a graph whose verdict rests on a shape that an import which was not read may define.
+    pub fn require_defined(&self, validator: &Validator) -> Result<()> {
+        let Some(imports) = &self.shapes().unmet else { return Ok(()) };
+        match validator.undefined_shape() {
+            Some(shape) => Err(shapes::undefined_error(&format!("the shape {}", self.shape_name(shape)), imports)),
+            None => Ok(()),
+        }
     }
 
     /// A data graph over the background, before the rules. `triples` are sorted, with no repeats.

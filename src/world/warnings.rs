@@ -1,12 +1,11 @@
 //! Signs that the inputs are not what the user meant.
 
-use super::{World, imports};
+use super::World;
 use crate::{
-    rdf::vocab::OWL,
     record::{GraphMode, Role},
     support::{run::Run, text::counted},
 };
-use std::{collections::BTreeSet, path::PathBuf};
+use std::path::PathBuf;
 
 pub(super) fn give(world: &World, run: Run) {
     let terms = world.terms();
@@ -25,21 +24,9 @@ pub(super) fn give(world: &World, run: Run) {
     }
 }
 
-/// `supplied` has the ontologies that were found in `folders`.
-pub(super) fn name_missing_imports(world: &World, supplied: &BTreeSet<String>, folders: &[PathBuf], run: Run) {
-    let (terms, store) = (world.terms(), &world.model.store);
-    let graphs = [&store.own, &store.shared, &world.shapes_graph, &world.ontology];
-    let [imports, version] = ["imports", "versionIRI"].map(|name| terms.intern_iri(&[OWL, name].concat()));
-    let is_described = |iri| {
-        graphs.iter().any(|graph| !graph.properties(iri).is_empty() || graph.subjects(version, iri).next().is_some())
-    };
-    let is_supplied = |name: &str| {
-        let mut spellings = ["", "#", "/"].into_iter().filter_map(|end| terms.find(&format!("<{name}{end}>")));
-        supplied.contains(name) || spellings.any(is_described)
-    };
-    let imported = graphs.iter().flat_map(|graph| graph.pairs(imports)).map(|pair| terms.text(pair.1));
-    let missing: BTreeSet<&str> = imported.filter(|iri| !imports::name(iri).is_some_and(is_supplied)).collect();
-    let names = Vec::from_iter(missing).join(", ");
+/// `folders` were searched for the ontologies that are `missing`.
+pub(super) fn name_missing_imports(missing: &[String], folders: &[PathBuf], run: Run) {
+    let names = missing.join(", ");
     match folders {
         _ if names.is_empty() => {}
         [] => run.warn(format!(

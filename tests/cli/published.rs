@@ -178,9 +178,73 @@ fn what_is_not_read_is_named() {
         Scratch::world("", "").write(name, text).run(&["validate", "-d", "data.ttl", "-s", name]).refuses(words);
     }
     let scratch = Scratch::world("ex:a a ex:Item .", "");
-    scratch.turtle("all/a.shacl", NAMED).turtle("all/more/deep/b.ttl", "").write("all/c.shaclc", "");
-    scratch.sh("misshape validate -d data.ttl -s all").exits(1).says("subfolder all/more").says("c.shaclc");
-    assert!(!scratch.sh("misshape validate -d data.ttl -s all -s all/more/deep").exits(1).stderr.contains("subfolder"));
+    let near = format!("{NAMED} ex:T <https://www.w3.org/ns/shacl#maxLength> 1 .");
+    scratch.turtle("near.ttl", &near).sh("misshape validate -d data.ttl -s near.ttl").refuses("<https:");
+    scratch.sh("misshape validate -d data.ttl -s near.ttl --on-unsupported skip").exits(1).says("<https:");
+}
+
+#[test]
+fn a_folder_with_more_than_is_read_is_refused() {
+    let scratch = Scratch::world("ex:a a ex:Item .", "");
+    scratch.turtle("all/a.shacl", NAMED).turtle("all/tests/a.valid.ttl", "ex:a ex:p 1 .");
+    let validate = |flags| scratch.sh(format!("misshape validate -d data.ttl -s all {flags}"));
+    assert!(!validate("").exits(1).stderr.contains("warning"));
+    validate("-d all").refuses("subfolder all/tests");
+    scratch.turtle("all/more/deep/b.ttl", "ex:T sh:targetNode ex:a ; sh:class ex:Other .");
+    validate("").refuses("subfolder all/more/deep");
+    validate("--on-unsupported skip").exits(1).says("all/more/deep/b.ttl").says("1 failure");
+    validate("-s all/more/deep").exits(1).says("2 failures");
+    validate("--imports all/more").exits(1).says("1 failure");
+    scratch.write("all/c.shaclc", "");
+    validate("-s all/more/deep").refuses("c.shaclc");
+}
+
+#[test]
+fn relative_iris_of_two_folders_are_not_merged() {
+    let scratch = Scratch::world("", NAMED);
+    scratch.turtle("a/x.ttl", "<#it> ex:name 1 . <one> ex:name 1 .").turtle("b/x.ttl", "<#it> a ex:Item .");
+    scratch
+        .turtle("b/y.ttl", "<one> a ex:Item .")
+        .turtle("a/y.ttl", "<one> a ex:Item .")
+        .turtle("c/x.ttl", "<#other> ex:p 1 .");
+    let validate = |flags| scratch.sh(format!("misshape validate -s shapes.ttl -d a/x.ttl {flags}"));
+    validate("-d b/x.ttl").refuses("<file:///x.ttl#it>");
+    validate("-d b/y.ttl").refuses("<file:///one>");
+    validate("-d b/x.ttl --base urn:one").ok();
+    validate("-d a/y.ttl -d c/x.ttl").ok();
+    let query = "sh:targetNode ex:a ; sh:sparql [ sh:select 'SELECT $this { $this <p> 1 }' ] .";
+    scratch.turtle("q.ttl", &format!("@base <http://one/> . ex:Q {query}")).turtle("r.ttl", &format!("ex:R {query}"));
+    validate("-s q.ttl").ok();
+    validate("-s q.ttl -s r.ttl").refuses("relative IRI <p>");
+}
+
+#[test]
+fn no_verdict_rests_on_a_shape_that_an_unmet_import_may_define() {
+    let shapes = "<urn:main> owl:imports <urn:parts> . <urn:parts> a owl:Ontology .
+        ex:S sh:targetClass ex:Item ; sh:property [ sh:path ex:part ; sh:or ( ex:Part [ sh:nodeKind sh:Literal ] ) ] .";
+    let scratch = Scratch::world("ex:a a ex:Item ; ex:part 1 .", shapes);
+    scratch.sh(format!("misshape validate {WORLD}")).ok().says("ex:Part");
+    scratch.turtle("data.ttl", "ex:a a ex:Item ; ex:part ex:b .");
+    scratch.sh(format!("misshape validate {WORLD}")).refuses("ex:Part").says("<urn:parts>");
+    scratch.sh("misshape test -s shapes.ttl --valid data.ttl").refuses("ex:Part");
+    scratch.sh(format!("misshape validate {WORLD} --on-unsupported skip")).ok();
+    scratch.turtle("lib/parts.ttl", "<urn:parts> a owl:Ontology . ex:Part sh:class ex:Piece .");
+    assert_eq!(scratch.results("--imports lib"), ["a Or"]);
+    assert_eq!(scratch.results("-s lib"), ["a Or"]);
+    let rule = "ex:S sh:rule [ sh:condition ex:Whole ; sh:subject sh:this ; sh:predicate ex:p ; sh:object 1 ] .";
+    scratch.turtle("rule.ttl", rule).sh("misshape validate -s shapes.ttl -s rule.ttl -d rule.ttl").refuses("ex:Whole");
+}
+
+#[test]
+fn now_is_the_present_in_validate() {
+    let shapes =
+        "ex:S sh:targetNode ex:a ; sh:sparql [ sh:select 'SELECT $this { $this ex:at ?t FILTER(?t > NOW()) }' ] .";
+    let scratch = Scratch::world("", shapes);
+    let at = |when| {
+        let stamp = scratch.sh(format!("date -u -d '{when}' +%FT%TZ")).ok().stdout.clone();
+        scratch.turtle("data.ttl", &format!("ex:a ex:at '{}'^^xsd:dateTime .", stamp.trim())).results("")
+    };
+    assert_eq!((at("now").len(), at("10 minutes").len()), (0, 1));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The part of SHACL 1.2 that is validated and broken, and the terms that only get a warning.
+//! The part of SHACL 1.2 that is validated and broken, and the terms that are refused.
 
 use crate::{
     common::{Scratch, WORLD},
@@ -128,25 +128,59 @@ fn each_constraint_is_broken_alone() {
 }
 
 #[test]
-fn any_other_term_is_named_recorded_and_unknown() {
-    for (term, constraint) in [
-        ("sh:rootClass", "sh:not [ sh:rootClass ex:C ]"),
-        ("sh:values", "sh:values 2 ; sh:minCount 2"),
-        ("sh:mincount", "sh:mincount 2"),
-        ("sh:Debug", "sh:severity sh:Debug"),
-        ("dash:stem", "sh:not [ dash:stem 'urn:' ]"),
-        ("dash:singleLine", "dash:singleLine true"),
-        ("dash:ListShape", "sh:not dash:ListShape"),
-        ("dash:AllObjectsTarget", "sh:target [ a dash:AllObjectsTarget ]"),
-        ("sh:targetNode", "sh:targetNode [ sh:select 'SELECT ?x {}' ] ; sh:minCount 1"),
+fn any_other_term_is_refused_or_else_recorded_and_unknown() {
+    let rule = "a sh:SPARQLRule ; sh:construct 'CONSTRUCT { $this <urn:q> 1 } {}'";
+    for (term, shapes) in [
+        ("sh:rootClass", on_p("sh:not [ sh:rootClass ex:C ]")),
+        ("sh:values", on_p("sh:values 2 ; sh:minCount 2")),
+        ("dash:stem", on_p("sh:not [ dash:stem 'urn:' ]")),
+        ("dash:singleLine", on_p("dash:singleLine true")),
+        ("dash:ListShape", on_p("sh:not dash:ListShape")),
+        ("dash:AllObjectsTarget", on_p("sh:target [ a dash:AllObjectsTarget ]")),
+        ("sh:targetNode", on_p("sh:targetNode [ sh:select 'SELECT ?x {}' ] ; sh:minCount 1")),
+        ("dash:ShapeClass", on_p("") + "ex:C a dash:ShapeClass ; sh:class ex:D ."),
+        ("global rule", on_p("") + &format!("ex:R {rule} .")),
+        ("sh:runOnce", on_p("") + &format!("ex:S sh:rule [ {rule} ; sh:runOnce true ] .")),
+        ("by sh:shape", on_p("") + "ex:Named sh:class ex:C ."),
     ] {
-        let scratch = Scratch::world("ex:a ex:p 1 .", &on_p(constraint));
-        scratch.sh(format!("misshape validate {WORLD}")).ok().says(term);
-        let header = scratch.sh(format!("misshape expand {WORLD}")).ok().one("header");
+        let scratch = Scratch::world("ex:a ex:p 1 ; sh:shape ex:Named .", &shapes);
+        scratch.sh(format!("misshape validate {WORLD}")).refuses(term).says("--on-unsupported skip");
+        scratch.sh(format!("misshape validate {WORLD} --on-unsupported skip")).ok().says(term);
+        let header = scratch.sh(format!("misshape expand {WORLD} --on-unsupported skip")).ok().one("header");
         assert!(header["skipped"].to_string().contains(term), "{term}: {}", header["skipped"]);
     }
-    let named = Scratch::world("ex:a ex:p 1 ; sh:shape ex:S .", &on_p("sh:minCount 1"));
-    named.sh(format!("misshape validate {WORLD}")).ok().says("sh:shape in the data");
-    let harmless = on_p("dash:editor dash:URIEditor ; dash:singleLine false ; sh:intent 'a note'");
+}
+
+#[test]
+fn a_term_that_changes_no_verdict_is_not_skipped() {
+    let harmless = on_p("dash:editor dash:URIEditor ; dash:singleLine false ; sh:intent 'a note' ; sh:example 1");
     assert_eq!(Scratch::world("ex:a ex:p 1 .", &harmless).sh(format!("misshape validate {WORLD}")).ok().stderr, "");
+    let stray = Scratch::world("ex:a ex:p 1 .", &on_p("sh:mincount 2")).sh(format!("misshape expand {WORLD}"));
+    assert!(!stray.ok().says("sh:mincount").one("header").to_string().contains("mincount"));
+}
+
+#[test]
+fn a_debug_or_trace_result_is_reported_and_is_no_failure() {
+    let shapes = "ex:S sh:targetSubjectsOf ex:p ; sh:node ex:Inner ; sh:severity sh:Warning ;
+            sh:property [ sh:path ex:p ; sh:maxCount 1 ; sh:property [ sh:path ex:q ; sh:minCount 1 ; sh:severity sh:Trace ] ] .
+        ex:Inner sh:class ex:C ; sh:severity sh:Debug .";
+    let scratch = Scratch::world("ex:a ex:p ex:b .", shapes);
+    let report = scratch.sh(format!("misshape validate {WORLD}")).ok().stdout.clone();
+    assert!(report.contains(r#"#conforms> "true""#) && report.contains("#Trace>"), "{report}");
+    assert_eq!(report.matches("#focusNode>").count(), 1);
+    assert!(scratch.sh(format!("misshape validate {WORLD} --text")).ok().stdout.contains("The data conforms"));
+    let injections = scratch.sh(format!("misshape expand {WORLD}")).ok().all("injection");
+    assert!(!injections.is_empty() && injections.iter().all(|injection| injection["component"] == "MaxCount"));
+    let negated = on_p("sh:not [ sh:class ex:C ; sh:severity sh:Debug ]");
+    assert_eq!(Scratch::world("ex:a ex:p ex:b .", &negated).results(""), ["a Not"]);
+}
+
+/// A header of the last release says what that one skipped, and has no `--on-unsupported skip`.
+#[test]
+fn a_stream_keeps_the_shapes_that_it_was_made_with() {
+    let scratch = Scratch::world("ex:a ex:p 1 .", &on_p("sh:maxCount 1 ; dash:stem 'urn:'"));
+    let stream = scratch.sh(format!("misshape expand {WORLD} --on-unsupported skip")).ok().stdout.clone();
+    let stored = stream.replace(r#""on_unsupported":"skip""#, r#""on_unsupported":"error""#);
+    assert_ne!(stored, stream);
+    scratch.feed("misshape draw -k 1 -n 1 | misshape verify --out suite; misshape verify suite", stored).ok();
 }

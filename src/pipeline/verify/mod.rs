@@ -194,7 +194,8 @@ fn edited_world(reader: &mut Reader, graphs: Inputs, run: Run) -> Result<(World,
     };
     let before = open::world(reader, old, Run { observer: &Mutex::new(Vec::new()), ..run });
     let before = before.map(|opened| Before::new(&opened.world));
-    let world = World::load(Inputs { expects_failures: true, ..open::inputs(reader, graphs)? }, run)?;
+    let world =
+        World::load(Inputs { expects_failures: true, skipped_before: None, ..open::inputs(reader, graphs)? }, run)?;
     let before = before.unwrap_or_else(|error| {
         if !world.baseline().is_empty() {
             run.warn(format!(

@@ -34,8 +34,6 @@ pub struct Loaded {
     pub quads: Vec<Quad>,
     /// In the order of the documents.
     pub prefixes: Vec<(String, String)>,
-    /// The base IRI that each document ends with, if its syntax has one.
-    pub bases: Vec<String>,
     /// Where each triple was written, if that was asked for. Sorted.
     pub places: Vec<(Triple, Place)>,
 }
@@ -44,8 +42,10 @@ pub struct Loaded {
 pub struct Origin {
     pub name: Arc<str>,
     pub graph: usize,
-    /// The base IRI that it ends with, unless it spells out `file:` IRIs too.
+    /// The base IRI that it ends with, if its syntax has one.
     pub base: Option<String>,
+    /// Whether it spells out an IRI under the default base.
+    pub has_file_iris: bool,
     quads: Range<usize>,
 }
 
@@ -142,8 +142,14 @@ impl<'a, const N: usize> Loader<'a, N> {
                 if is_first {
                     self.draft.end_document();
                     let start = self.graphs[graph].quads.len();
-                    let base = piece.notes.base.clone().filter(|_| !piece.notes.has_file_iris);
-                    self.origins.push(Origin { name: piece.name.clone(), graph, base, quads: start..start });
+                    let (base, has_file_iris) = (piece.notes.base.clone(), piece.notes.has_file_iris);
+                    self.origins.push(Origin {
+                        name: piece.name.clone(),
+                        graph,
+                        base,
+                        has_file_iris,
+                        quads: start..start,
+                    });
                 }
                 self.take(graph, piece, settings[graph].1);
                 Ok(())
@@ -168,7 +174,6 @@ impl<'a, const N: usize> Loader<'a, N> {
             origin.quads.end = graph.quads.len();
         }
         graph.prefixes.extend(piece.notes.prefixes);
-        graph.bases.extend(piece.notes.base);
         piece.notes.warnings.iter().for_each(|warning| self.run.warn(warning));
         self.mended_tags += piece.notes.mended_tags;
         self.run.observer.progress(self.graphs.iter().map(|it| it.quads.len() as u64).sum(), None, "triples read");
@@ -208,9 +213,8 @@ impl<'a, const N: usize> Loader<'a, N> {
                 self.graphs[to].quads.push(quad);
             }
         }
-        let (prefixes, bases) = (self.graphs[from].prefixes.clone(), self.graphs[from].bases.clone());
+        let prefixes = self.graphs[from].prefixes.clone();
         self.graphs[to].prefixes.extend(prefixes);
-        self.graphs[to].bases.extend(bases);
     }
 
     pub fn finish(self) -> Result<(Dictionary, [Loaded; N])> {

@@ -41,23 +41,25 @@ pub(super) fn read(source: Source, format: Format, base: &str, outlet: &mut Outl
         format,
         parser: parser.low_level(),
         feeder: outlet.wanted.places.then(Feeder::default),
-        unread: Block { bytes: Vec::new(), line: 1 },
+        text: Block { bytes: Vec::new(), line: 1 },
+        fed: 0,
     };
     let mut is_windows = None;
     for block in source.blocks(BLOCK_BYTES)? {
         let bytes = block?.bytes;
         outlet.see(&bytes);
+        reader.forget_fed_lines();
         // Turtle keeps the line breaks inside a long string. In a file saved with CRLF throughout they are the
         // editor's, not the author's, and would change every multi-line literal and query.
         if *is_windows.get_or_insert_with(|| bytes.find_iter("\n").all(|end| bytes[..end].ends_with(b"\r"))) {
-            bytes.replace_into("\r\n", "\n", &mut reader.unread.bytes);
+            bytes.replace_into("\r\n", "\n", &mut reader.text.bytes);
         } else {
-            reader.unread.bytes.extend(bytes);
+            reader.text.bytes.extend(bytes);
         }
         reader.advance(outlet)?;
     }
-    if !reader.unread.bytes.is_empty() {
-        return Err(reader.error_at(0, "this long string has no closing quotes"));
+    if reader.fed < reader.text.bytes.len() {
+        return Err(reader.error_at(reader.fed, "this long string has no closing quotes"));
     }
     reader.parser.end();
     reader.drain(outlet)?;
@@ -71,29 +73,37 @@ struct Reader {
     format: Format,
     parser: LowLevelTriGParser,
     feeder: Option<Feeder>,
-    /// Between blocks, it holds a long string that has not ended yet, or nothing.
-    unread: Block,
+    /// The last block, after the lines of a long string that had not ended before it.
+    text: Block,
+    /// How much of it the parser has had.
+    fed: usize,
 }
 
 impl Reader {
+    fn forget_fed_lines(&mut self) {
+        let end = self.text.bytes[..self.fed].rfind_byte(b'\n').map_or(0, |last| last + 1);
+        self.text.line += self.text.bytes[..end].find_iter("\n").count() as u64;
+        self.text.bytes.drain(..end);
+        self.fed -= end;
+    }
+
     fn advance(&mut self, outlet: &mut Outlet) -> Result<()> {
         let sound = if self.format == Format::Turtle { &SOUND_TURTLE } else { &SOUND_TRIG };
-        let end = sound.find(&self.unread.bytes).map_or(0, |found| found.end());
-        let mut fed = 0;
-        while fed < end {
-            let rest = &self.unread.bytes[fed..end];
+        let end = self.fed + sound.find(&self.text.bytes[self.fed..]).map_or(0, |found| found.end());
+        while self.fed < end {
+            let rest = &self.text.bytes[self.fed..end];
             let piece = self.feeder.as_mut().map_or(rest, |feeder| feeder.next_piece(rest));
             self.parser.extend_from_slice(piece);
-            fed += piece.len();
+            self.fed += piece.len();
             self.drain(outlet)?;
         }
-        match &self.unread.bytes[end..] {
-            rest @ ([] | [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) if rest.len() <= limits::TERM_BYTES => {
-                self.unread.line += self.unread.bytes.drain(..end).filter(|&byte| byte == b'\n').count() as u64;
-                Ok(())
-            }
+        match &self.text.bytes[end..] {
+            [] => Ok(()),
             [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => {
-                let line = self.unread.line + text::position(&self.unread.bytes, end).0 as u64 - 1;
+                if self.text.bytes.len() - end <= limits::TERM_BYTES {
+                    return Ok(());
+                }
+                let line = self.text.line + text::position(&self.text.bytes, end).0 as u64 - 1;
                 let (name, limit) = (&self.name, limits::TERM_BYTES >> 20);
                 Err(Error::limit(format!("{name}:{line}: this string is longer than the limit of {limit} MiB")))
             }
@@ -120,13 +130,12 @@ impl Reader {
     }
 
     fn error_at(&self, offset: usize, cause: &str) -> Error {
-        let (line, column) = text::position(&self.unread.bytes, offset);
-        self.error(self.unread.line + line as u64 - 1, column, cause)
+        let (line, column) = text::position(&self.text.bytes, offset);
+        self.error(self.text.line + line as u64 - 1, column, cause)
     }
 
     fn error(&self, line: u64, column: usize, cause: &str) -> Error {
-        let text =
-            line.checked_sub(self.unread.line).and_then(|at| ByteSlice::lines(&*self.unread.bytes).nth(at as usize));
+        let text = line.checked_sub(self.text.line).and_then(|at| ByteSlice::lines(&*self.text.bytes).nth(at as usize));
         syntax_error(&self.name, (line, column), cause, text.unwrap_or_default(), self.format)
     }
 }
