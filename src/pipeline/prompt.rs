@@ -7,7 +7,7 @@ use crate::{
         error::{At, Result},
         run::Run,
     },
-    task::{GraphContext, Prompt, PromptOptions, ShapesContext, Task, Triples, reply},
+    task::{GraphContext, Prompt, PromptOptions, ShapesContext, Task, Triples},
     world::World,
 };
 use serde::Serialize;
@@ -123,9 +123,10 @@ fn task(world: &World, entry: &Entry, options: &PromptOptions, layout: Layout) -
     if tells && case.repair.add.iter().any(|edit| options.hidden.has(edit)) {
         return Ok(None);
     }
-    let Some(prompt) = Task::for_prompt(world, case)?.prompt(options)? else { return Ok(None) };
+    let task = Task::for_prompt(world, case)?;
+    let Some(prompt) = task.prompt(options)? else { return Ok(None) };
     let Prompt { input, graph, shapes, report, cut, .. } = &prompt;
-    let reply = tells.then(|| reply(&sparql::by_labels(&case.repair), &world.prefixes, &prompt));
+    let reply = tells.then(|| task.reply(&sparql::by_labels(&case.repair), &prompt));
     let body = if layout.as_messages {
         let mut messages = vec![Message { role: "user", content: input }];
         messages.extend(reply.as_deref().map(|content| Message { role: "assistant", content }));

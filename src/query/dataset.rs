@@ -82,11 +82,13 @@ pub(super) struct Dataset {
     /// Edits that `quads` does not show yet: each quad, and whether it is there.
     pending: BTreeMap<Quad, bool>,
     index: Option<Graphs>,
+    /// How many times a quad has come or gone.
+    pub changes: u64,
 }
 
 impl Dataset {
     pub fn new(quads: Vec<Quad>) -> Self {
-        Self { quads, pending: BTreeMap::new(), index: None }
+        Self { quads, pending: BTreeMap::new(), index: None, changes: 0 }
     }
 
     /// No fewer than the quads that it holds.
@@ -101,6 +103,7 @@ impl Dataset {
                 let was_there = self.pending.get(&quad).copied();
                 if was_there.unwrap_or_else(|| self.quads.binary_search(&quad).is_ok()) != is_added {
                     self.pending.insert(quad, is_added);
+                    self.changes += 1;
                     self.index.take_if(|index| !index.follow(quad, is_added));
                 }
             }

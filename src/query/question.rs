@@ -8,7 +8,11 @@ use super::{
 };
 use crate::{
     rdf::{GO, Id, Prefixes, Quad, Terms, Triple, View},
-    shapes::{syntax, tokens, walk},
+    shapes::{
+        syntax,
+        tokens::{self, Kind, Token},
+        walk,
+    },
     support::error::{Error, Result},
 };
 use spargebra::{Query, algebra::GraphPattern};
@@ -33,7 +37,7 @@ impl Question {
     pub fn parse(written: &str, prefixes: &Prefixes, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
         let (text, parser) = prepare("query", written, prefixes, is_known)?;
         let parse = |text: &str| parser.clone().parse_query(text);
-        let query = parse(&text).map_err(|_| {
+        let mut query = parse(&text).map_err(|_| {
             let cause = syntax::explain(written, &text, &|text| parse(text).err());
             explain(Error::input(format!("not a SPARQL query: {cause}")), &tokens::split(&text), prefixes, true)
         })?;
@@ -42,6 +46,9 @@ impl Question {
         }
         if query.dataset().is_some() {
             return Err(Error::input("FROM is refused").hint("leave it out, since a query sees the whole graph"));
+        }
+        if let Query::Select { pattern, .. } = &mut query {
+            order_as_written(pattern, &tokens::split(&text));
         }
         Ok(Self(query))
     }
@@ -82,6 +89,23 @@ impl Question {
 fn library(terms: &Terms, quads: &[Quad], now: Id) -> Library {
     let named: Vec<Quad> = quads.iter().copied().filter(|quad| quad.graph != Id::NONE).collect();
     Library { now: Some(now), ..Graphs::new(terms, &named, None).library }
+}
+
+/// For `SELECT *`, the parser sorts the variables by name, which would give `?o ?p ?s`.
+fn order_as_written(pattern: &mut GraphPattern, tokens: &[Token]) {
+    match pattern {
+        GraphPattern::Project { variables, .. } => {
+            let mut head = tokens.iter().skip_while(|token| !token.is("SELECT"));
+            if head.find(|token| token.kind != Kind::Word).is_some_and(|token| token.is("*")) {
+                variables
+                    .sort_by_cached_key(|name| tokens.iter().position(|token| token.variable() == Some(name.as_str())));
+            }
+        }
+        GraphPattern::Slice { inner, .. } | GraphPattern::Distinct { inner } | GraphPattern::Reduced { inner } => {
+            order_as_written(inner, tokens);
+        }
+        _ => {}
+    }
 }
 
 /// The parser puts a projection round every form of query.

@@ -126,7 +126,7 @@ fn parse_part(parser: &SparqlParser, written: &str, text: &str, start: usize) ->
     })
 }
 
-/// Names two common mistakes, for which the parser only lists what it expected.
+/// Names some common mistakes, for which the parser only lists what it expected.
 pub(super) fn explain(error: Error, tokens: &[Token], known: &Prefixes, wants_query: bool) -> Error {
     let declared = tokens.windows(2).filter(|pair| pair[0].is("PREFIX")).filter_map(|pair| pair[1].prefix());
     let declared: Set<&str> = declared.chain(known.iter().map(|entry| entry.0)).collect();
@@ -137,6 +137,14 @@ pub(super) fn explain(error: Error, tokens: &[Token], known: &Prefixes, wants_qu
         // In prose or another syntax, any word may have a colon.
         (_, false, false) => return error,
         _ => {}
+    }
+    let follows = |first: &str, second: &str| tokens.windows(2).any(|pair| pair[0].is(first) && pair[1].is(second));
+    if follows("@", "prefix") {
+        return error.hint("SPARQL has no @prefix, but PREFIX name: <iri> before an operation");
+    }
+    if tokens.windows(3).any(|run| run[0].is("}") && run[2].is("DATA") && (run[1].is("INSERT") || run[1].is("DELETE")))
+    {
+        return error.hint("a semicolon must stand between two operations");
     }
     match tokens.iter().filter_map(Token::prefix).find(|prefix| !declared.contains(prefix)) {
         Some(prefix) => error.hint(format_args!("the prefix {}: is not declared", text::shortened(prefix, 40))),
@@ -202,6 +210,11 @@ impl<'a> Editor<'a> {
 
     pub fn edit(&mut self, edits: &Delta<Quad>) {
         self.dataset.edit(edits);
+    }
+
+    /// How many times a quad has come or gone so far.
+    pub fn changes(&self) -> u64 {
+        self.dataset.changes
     }
 
     /// Sorted, with no repeats.

@@ -47,6 +47,13 @@ pub enum Answer {
     Graph(PathBuf),
 }
 
+pub struct Applied {
+    /// The repaired graph, sorted.
+    pub quads: Vec<Quad>,
+    /// Whether the last update or patch changed nothing.
+    pub ends_idle: bool,
+}
+
 /// One update or patch, parsed.
 enum Step {
     Update(Update),
@@ -86,10 +93,12 @@ impl Answer {
         if forms(fields).is_empty() { Ok(Self::Steps(Vec::new())) } else { Self::new(fields, folder) }
     }
 
-    /// The repaired graph, sorted.
-    pub fn apply(&self, world: &World, terms: &Terms, broken: &[Quad], options: &ScoreOptions) -> Result<Vec<Quad>> {
+    pub fn apply(&self, world: &World, terms: &Terms, broken: &[Quad], options: &ScoreOptions) -> Result<Applied> {
         let answers = match self {
-            Self::Graph(path) => return read_graph(terms, path, world.options.keep_labels, options),
+            Self::Graph(path) => {
+                let quads = read_graph(terms, path, world.options.keep_labels, options)?;
+                return Ok(Applied { quads, ends_idle: false });
+            }
             Self::Steps(answers) => answers,
             one => std::slice::from_ref(one),
         };
@@ -101,13 +110,15 @@ impl Answer {
         for (number, answer) in (1..).zip(answers) {
             steps.push(answer.parse(world, terms).map_err(|error| at(number, error))?);
         }
+        let mut before_last = None;
         for (number, step) in (1..).zip(steps) {
+            before_last = Some(editor.changes());
             match step {
                 Step::Update(update) => editor.run(&update).map_err(|error| at(number, error))?,
                 Step::Patch(edits) => editor.edit(&edits),
             }
         }
-        Ok(editor.finish())
+        Ok(Applied { ends_idle: before_last == Some(editor.changes()), quads: editor.finish() })
     }
 
     fn parse(&self, world: &World, terms: &Terms) -> Result<Step> {

@@ -17,6 +17,10 @@ use crate::{
 /// The failures of one sort that are spelt out, each with its repeats. The rest are counted.
 const LISTED: usize = 20;
 
+/// Without this, a model that misspells a term sees only that the failure is still there.
+pub const IDLE: &str =
+    "\nThe last update changed nothing. It sees only asserted triples, and a literal must match as it is written.\n";
+
 pub fn of_error(error: &Error) -> String {
     format!("The answer could not be applied: {error}\n")
 }

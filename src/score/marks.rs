@@ -1,6 +1,11 @@
 //! The marks of one answer.
 
-use super::{Builtin, ScoreOptions, answer::Answer, feedback, reward::Outcome};
+use super::{
+    Builtin, ScoreOptions,
+    answer::{Answer, Applied},
+    feedback,
+    reward::Outcome,
+};
 use crate::{
     engine::Failure,
     rdf::{
@@ -29,6 +34,7 @@ pub fn mark(world: &World, case: &Case, attempt: Attempt, options: &ScoreOptions
     let matcher = Matcher { terms: &terms, reference, broken: &broken, delta: &delta, literals: options.literals };
     // What an update or a patch made, if the suite would label it otherwise.
     let mut own = None;
+    let mut is_idle = false;
     let as_it_is = |quads| Ok(Matched { quads, as_spelled: None });
     let repaired = match attempt {
         Attempt::Builtin(Builtin::Noop) => as_it_is(broken.clone()),
@@ -45,7 +51,8 @@ pub fn mark(world: &World, case: &Case, attempt: Attempt, options: &ScoreOptions
         }
         Attempt::Given(answer) => answer.and_then(|answer| {
             let labels = if matches!(answer, Answer::Graph(_)) { Labels::Arbitrary } else { Labels::Kept };
-            let made = answer.apply(world, &terms, &broken, options)?;
+            let Applied { quads: made, ends_idle } = answer.apply(world, &terms, &broken, options)?;
+            is_idle = ends_idle;
             own = (options.feedback && labels == Labels::Kept).then(|| made.clone());
             matcher.matched(made, labels)
         }),
@@ -61,7 +68,8 @@ pub fn mark(world: &World, case: &Case, attempt: Attempt, options: &ScoreOptions
         let mut marks = judge.compare(&quads, &failures)?;
         if options.feedback {
             own.take_if(|own| own == written);
-            marks.feedback = Some(feedback::of_graph(world, &terms, case, (difference, failures), own)?);
+            let text = feedback::of_graph(world, &terms, case, (difference, failures), own)?;
+            marks.feedback = Some(if is_idle { text + feedback::IDLE } else { text });
         }
         Ok(marks)
     });

@@ -30,7 +30,7 @@ pub fn reply(world: &World, case: &Case, updates: &Answer, query: &str, options:
     let question = parse(query).or_else(|error| fences::last_code_block(query).map_or(Err(error), parse))?;
     let reference = world.reference.quads();
     let broken = world.delta(terms, &case.delta.delete, &case.delta.add)?.applied_to(reference);
-    let quads = updates.apply(world, terms, &broken, options)?;
+    let quads = updates.apply(world, terms, &broken, options)?.quads;
     let edited = world.edited(terms, &Delta::between(reference, &quads))?;
     let view = edited.view();
     let size = (broken.len() + view.store.background.len()) as u64;

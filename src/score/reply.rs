@@ -30,6 +30,8 @@ const KEYWORDS: [&str; 18] = [
 /// The operations on whole graphs.
 const GRAPH_OPERATIONS: [&str; 7] = ["CLEAR", "DROP", "LOAD", "CREATE", "COPY", "MOVE", "ADD"];
 
+const QUERIES: [&str; 4] = ["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"];
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
@@ -51,14 +53,16 @@ enum Setting {
 /// Gives the answer to `read`. If the last update is broken, that is the error: an earlier one does not stand in for it.
 pub fn read<T>(reply: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
     // A literal may hold anything, so a reply that is all code is not taken apart.
-    if let Ok(answer) = read(reply) {
-        return Ok(answer);
-    }
+    let whole = match read(reply) {
+        Ok(answer) => return Ok(answer),
+        Err(error) => error,
+    };
     let spoken = thinking::spoken(reply);
     let pieces = spoken.passages.iter().flat_map(|passage| fences::pieces(passage));
     let candidates: Vec<Candidate> = pieces.flat_map(candidates).collect();
     let set_apart = candidates.iter().rfind(|candidate| candidate.setting != Setting::Sentence);
     match set_apart.or(candidates.last()) {
+        Some(Candidate { code, .. }) if code.trim() == reply.trim() => Err(whole),
         Some(Candidate { code, setting: Setting::Block }) => read(code).at("the reply's last code block"),
         Some(Candidate { code, .. }) => read(code).at("the reply's last update or patch"),
         None if spoken.ends_in_thought => Err(Error::input("the reply ends inside its thinking, with no answer")),
@@ -103,7 +107,9 @@ fn in_prose(prose: &str) -> Vec<Candidate<'_>> {
     while let Some(opening) = UPDATE.find_at(prose, from) {
         let (start, extent) = (opening.start(), extent(&prose[opening.start()..]));
         if is_edit(&prose[start..start + extent]) {
-            spans.push(start..start + extent);
+            // What follows a misspelt operation is not an update of its own.
+            let is_rest = prose[from..start].trim_end_matches([' ', '\t', '\r', '\n', ';']).ends_with('}');
+            spans.push(if is_rest { from } else { start }..start + extent);
         }
         from = opening.end().max(start + extent);
     }
@@ -131,6 +137,13 @@ fn extent(text: &str) -> usize {
             false => depth > 0 || token.is("{") || is_name(&token) || KEYWORDS.iter().any(|word| token.is(word)),
         };
         if !goes_on {
+            // Braces there tell of an operation that is misspelt. To leave it out would score half an answer.
+            let line = text[token.offset..].lines().next().unwrap_or_default();
+            let is_broken =
+                line.contains(['{', '}']) && !line.contains('`') && !QUERIES.iter().any(|word| token.is(word));
+            if is_broken && end > 0 {
+                return token.offset + line.len();
+            }
             break;
         }
         depth = (depth + usize::from(token.is("{"))).saturating_sub(usize::from(token.is("}")));

@@ -9,7 +9,6 @@ mod wording;
 
 pub use context::{GraphContext, ShapesContext};
 pub use prompt::{Prompt, PromptOptions, Triples};
-pub use reply::reply;
 pub use report::Report;
 
 use crate::{

@@ -33,7 +33,11 @@ enum Root {
 
 fn roots(validator: &Validator, failure: &Failure) -> Vec<Root> {
     let causes: Vec<(usize, Failure)> = validator.causes(failure).take(CAUSES + 1).collect();
-    if causes.len() > CAUSES {
+    // A qualified count may fail for a value that this node alone has lost, whatever is wrong with those that it has.
+    let is_count = |(_, cause): &(usize, Failure)| {
+        matches!(validator.program.shapes[cause.constraint].check, Check::Qualified { .. })
+    };
+    if causes.len() > CAUSES || causes.iter().any(is_count) {
         return vec![Root::Own(failure.identity())];
     }
     let mut roots = Vec::new();

@@ -21,12 +21,14 @@ const REQUEST: &str = "An error may have removed, changed or added triples. Undo
 out a wrong or missing value if you can, and otherwise guess one. Clear every result in the report, whatever its severity, and \
 change nothing else.";
 const EXCERPT: &str = "You see only a part of the graph. What you do not see stays as it is.";
-const NO_GRAPH: &str = "The graph is not shown, but you may query it with SPARQL: SELECT, ASK, CONSTRUCT or DESCRIBE.";
+const NO_GRAPH: &str = "The graph is not shown, but you may query it with SPARQL: SELECT, ASK, CONSTRUCT or DESCRIBE. A query \
+also sees the ontology, and the triples that rules infer.";
 const BLANK_NODES: &str = "To name a blank node of the graph, write its label in angle brackets, as in <_:label>.";
 const NAMED_GRAPHS: &str = "Comments say which named graph holds which triples. Use GRAPH in the update to edit those.";
 const UNSEEN_GRAPHS: &str = "It has named graphs. A query sees their union, and an update needs GRAPH to edit one.";
-const CLOSING: &str = "End your reply with one SPARQL 1.1 Update in a ```sparql code block, such as `DELETE DATA { … } ; INSERT DATA \
-{ … }`. The prefixes above need no declaration.";
+/// It has no sample, since small models copy one as it stands.
+const CLOSING: &str = "End your reply with one SPARQL 1.1 Update in a ```sparql code block. Use DELETE DATA and INSERT DATA, with a \
+semicolon between them. The prefixes above need no declaration.";
 
 pub struct Wording<'a> {
     pub task: &'a Task,

@@ -149,6 +149,10 @@ fn feedback_tells_the_failures_and_nothing_of_the_repair() {
     assert!(new.contains("ex:room has ex:colour ex:green"), "{text}");
     assert!(["Lab", "D1", "ex:area"].iter().all(|secret| !text.contains(secret)), "{text}");
     assert_eq!(feedback(&format!("{NAME} ; {AREA} ; {MEND_DOOR}")), feedback("CLEAR ALL"));
+    assert!(
+        !text.contains("changed nothing")
+            && feedback("DELETE DATA { ex:room ex:colour 'red' }").contains("changed nothing")
+    );
     assert!(feedback("INSERT DATA { my:a ex:b 1 }").contains("my: is not declared"));
     assert_eq!(marks(&scratch, "sparql", NAME)["feedback"], Value::Null);
 }

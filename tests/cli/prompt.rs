@@ -232,3 +232,14 @@ fn messages_hold_the_input_and_the_reply() {
     assert_eq!(chat["messages"], expected);
     assert_eq!(tasks(&scratch, "suite --messages --blind")[0]["messages"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_reply_makes_a_lost_blank_node_anew() {
+    let scratch =
+        Scratch::world("ex:a ex:p [] .", "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:p ; sh:minCount 1 ] .");
+    scratch.sh(format!("misshape generate {WORLD} --kind remove -k 1 -n 1 --out suite")).ok();
+    let task = tasks(&scratch, "suite").remove(0);
+    assert_eq!(task["reply"], "```sparql\nINSERT DATA {\n  ex:a ex:p _:new1 .\n}\n```");
+    let answer = json!({"id": task["id"], "completion": task["reply"]});
+    assert_eq!(scratch.feed("misshape score suite", lines([&answer])).ok().one("score")["reward"], 1.0);
+}

@@ -66,6 +66,7 @@ fn two_references_with_one_broken_graph_give_the_same_replies() {
     ];
     let told = replies(&rooms("'A secret'"), &queries);
     assert_eq!(told, replies(&rooms("ex:other"), &queries));
+    assert!(told[0].starts_with("?s\t?p\t?o\n"));
     assert!(!told.concat().contains("secret"));
 }
 

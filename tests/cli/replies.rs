@@ -51,11 +51,15 @@ fn the_answer_is_the_last_update_or_patch_outside_the_thinking() {
 }
 
 #[test]
-fn a_draft_earns_nothing() {
+fn a_draft_or_half_an_answer_earns_nothing() {
     let replies = [
         ("<think>Perhaps\n```sparql\nRIGHT\n```\nBut", "ends inside its thinking"),
         ("<think><thought>a</thought>\nRIGHT", "ends inside its thinking"),
         ("<think>\n```sparql\nRIGHT\n```\n</think>I cannot tell.", "no code block"),
+        ("So:\nRIGHT ;\nINSRT DATA { ex:a ex:b 1 }", "INSRT"),
+        ("DELTE DATA { ex:a ex:b 1 } ;\nRIGHT", "DELTE"),
+        ("DRAFT\nRIGHT", "a semicolon must stand"),
+        ("```\n@prefix a: <a:> .\nRIGHT\n```", "SPARQL has no @prefix"),
         ("RIGHT\n</think>", "no update or patch"),
         ("```sparql\nRIGHT\n```\nNo, better:\n```sparql\nINSERT DATA { ex:sign", "last code block"),
         ("```sparql\nRIGHT\n```\nNo, better:\nINSERT DATA { ex:sign", "last update"),
