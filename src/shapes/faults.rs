@@ -5,6 +5,7 @@ use super::{
     graph::{Fault, Parsed},
     parse::Parser,
     recursion,
+    undefined::UNDEFINED,
 };
 use crate::{
     rdf::Id,
@@ -39,12 +40,6 @@ impl Loss {
             Self::Whole => "the shape is skipped",
         }
     }
-}
-
-/// The refusal of a verdict that rests on an undefined shape. `imports` were not read.
-pub fn undefined_error(shape: &str, imports: &str) -> Error {
-    Error::input(format!("the verdict rests on {shape}, which is not defined, and the shapes import {imports}"))
-        .hint("pass a folder that has those files with --imports, or --on-unsupported skip to go on without")
 }
 
 impl Parser<'_> {
@@ -127,5 +122,4 @@ impl Parser<'_> {
     }
 }
 
-pub(super) const UNDEFINED: &str = "is not defined, and may be in an import that was not read";
 const UNSUPPORTED: &str = ", which cannot be evaluated";

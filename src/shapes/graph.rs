@@ -80,13 +80,18 @@ impl<'a> Graph<'a> {
         }
         let path = self.all(node, "path").find(|&path| !self.terms.is_blank(path));
         let own = path.map_or("[…]".to_owned(), |path| format!("[sh:path {}]", self.name(path)));
-        let mut seen = Set::default();
-        let referrer =
-            |&node: &Id| self.index.referrers(node).first().map(|pair| pair.1).filter(|&above| seen.insert(above));
-        match std::iter::successors(Some(node), referrer).find(|&above| !self.terms.is_blank(above)) {
+        match self.nearest_named(node) {
             Some(named) => format!("{own} of {}", self.name(named)),
             None => own,
         }
+    }
+
+    /// The node, if it has a name, or else the first that has one among those that lead to it.
+    pub fn nearest_named(&self, node: Id) -> Option<Id> {
+        let mut seen = Set::default();
+        let referrer =
+            |&node: &Id| self.index.referrers(node).first().map(|pair| pair.1).filter(|&above| seen.insert(above));
+        std::iter::successors(Some(node), referrer).find(|&above| !self.terms.is_blank(above))
     }
 
     /// A node's name or, if it is blank, the first few things said of it.

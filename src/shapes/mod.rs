@@ -18,13 +18,14 @@ mod sparql;
 pub mod syntax;
 mod targets;
 pub mod tokens;
+mod undefined;
 mod unknown;
 mod unread;
 pub mod vocabulary;
 pub mod walk;
 
 pub use beyond::LIST_MEMBER;
-pub use faults::undefined_error;
 pub use model::*;
 pub use parse::{Settings, parse};
 pub use path::Path;
+pub use undefined::undefined_error;

@@ -6,11 +6,12 @@
 
 use super::{
     Bound, Check, ConstraintId, Expression, Head, Pair, Rule, RuleId, Shape, ShapeId, Shapes, Target,
-    faults::{Loss, undefined_error},
+    faults::Loss,
     graph::Graph,
     missing::{Effect, Missing},
     parse::Parser,
     recursion,
+    undefined::undefined_error,
 };
 use crate::{
     rdf::Terms,

@@ -2,7 +2,7 @@
 
 use super::{
     ShapeId,
-    faults::{Loss, UNDEFINED},
+    faults::Loss,
     graph::{Fault, Graph},
     parse::Parser,
     vocabulary,
@@ -36,15 +36,9 @@ impl Parser<'_> {
     /// Notes a fault for each such term on a shape.
     pub(super) fn unread_terms(&mut self, shape: ShapeId) {
         let (graph, node) = (self.graph, self.shapes[shape].node);
-        // No import defines a shape in the empty list, which published shapes write for one that allows anything.
-        let may_be_imported = match self.settings.skipped_before {
-            _ if node == graph.terms.vocab().nil => false,
-            Some(_) => self.settings.was_skipped(UNDEFINED),
-            None => !self.settings.unmet_imports.is_empty(),
-        };
         if let Some(name) = graph.undefined_dash(node) {
             self.faults.push((shape, Loss::Constraint, Fault::Unsupported(format!("the definition of dash:{name}"))));
-        } else if may_be_imported && graph.is_undefined_shape(node) {
+        } else if self.may_be_imported(node) {
             self.shapes.shapes[shape.index()].is_undefined = true;
             self.faults.push((shape, Loss::Constraint, Fault::Undefined));
         }

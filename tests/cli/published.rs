@@ -231,6 +231,10 @@ fn no_verdict_rests_on_a_shape_that_an_unmet_import_may_define() {
     scratch.turtle("lib/parts.ttl", "<urn:parts> a owl:Ontology . ex:Part sh:class ex:Piece .");
     assert_eq!(scratch.results("--imports lib"), ["a Or"]);
     assert_eq!(scratch.results("-s lib"), ["a Or"]);
+    let own = "ex:S rdfs:isDefinedBy ex:main . ex:main a owl:Ontology ; owl:imports <http://example.com/other> .";
+    scratch.turtle("own.ttl", own).sh(format!("misshape validate {WORLD} -s own.ttl")).ok();
+    scratch.turtle("own.ttl", &own.replace("example.com", "example.org"));
+    scratch.sh(format!("misshape validate {WORLD} -s own.ttl")).refuses("ex:Part");
     let rule = "ex:S sh:rule [ sh:condition ex:Whole ; sh:subject sh:this ; sh:predicate ex:p ; sh:object 1 ] .";
     scratch.turtle("rule.ttl", rule).sh("misshape validate -s shapes.ttl -s rule.ttl -d rule.ttl").refuses("ex:Whole");
 }
