@@ -1,6 +1,7 @@
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
-CORPUS ?= ../shared/corpus
+# The folder of real graphs that `make corpus` fills. Checkouts that lie side by side may share one.
+CORPUS ?= $(firstword $(wildcard ../shared/corpus) corpus)
 PREFIX ?= /usr/local
 # The benchmarks to run. Empty means all but the largest; `make bench BENCH=--list` names them.
 BENCH ?=
@@ -17,14 +18,17 @@ BIN := $(abspath $(CARGO_TARGET_DIR))/release
 DEMO := $(CARGO_TARGET_DIR)/demo
 ROOT := $(DESTDIR)$(PREFIX)
 TEST := $(CARGO) test --release --locked
+# Unit tests need a second build of the crate. It is not optimised, and uses the same build of the dependencies.
+UNIT := $(TEST) --lib --config profile.release.package.misshape.opt-level=0
 features = $(CARGO) tree --locked --prefix none --no-dedupe --format '{p} {f}' --edges $(1) | sort -u
 VENV := $(abspath $(CARGO_TARGET_DIR))/venv
 NODE := tests/page/node_modules
 MEASURE = --binary '$(BIN)/misshape' --corpus '$(CORPUS)'
 named = $(shell find $(1) -name node_modules -prune -o -type f -name '$(2)' -print)
+PYTHON_FILES = scripts/world $(call named,benches docs python scripts tests,*.py)
 
-.PHONY: build demo test test-corpus test-tools test-page test-harness test-hosts test-install lint bench reach baselines mutants
-.PHONY: wheel fuzz man golden install corpus
+.PHONY: build demo test test-corpus test-audits test-tools test-page test-harness test-hosts test-install lint bench reach baselines mutants
+.PHONY: wheel fuzz man golden install corpus has-corpus
 
 build:
 	$(CARGO) build --release --locked
@@ -39,18 +43,34 @@ demo: build
 	for tool in drop mend; do misshape score $(DEMO) --builtin $$tool; done | misshape stats --by model
 	@echo "Tests for the shapes are in $(DEMO)-tests/, and a verified suite of 20 broken graphs is in $(DEMO)/"
 
-# Optimised, since some tests hold refusals to the cost that the manual promises.
+# The binary is the optimised one, since some tests hold refusals to the cost that the manual promises.
 test:
-	$(TEST)
+	$(TEST) --test cli
+	$(TEST) --doc
+	$(UNIT)
 
 corpus:
-	@test -f '$(CORPUS)/worlds.json' || { echo 'no corpus at $(CORPUS); set CORPUS' >&2; exit 2; }
+	python3 -B scripts/corpus.py '$(CORPUS)'
+	$(MAKE) '$(CORPUS)/expected'
+
+# What pyshifty finds on each world. It comes last, so a corpus that has it is whole.
+$(CORPUS)/expected:
+	mkdir -p '$@.part'
+	for world in $$(scripts/world); do scripts/peer failures $$world > '$@.part'/$$world.tsv; done
+	mv '$@.part' '$@'
+
+has-corpus:
+	@test -d '$(CORPUS)/expected' || { echo 'no corpus at $(CORPUS); run `make corpus`, or set CORPUS' >&2; exit 2; }
 
 # The outside validators install themselves on first use, which two tests must not do at once.
-test-corpus: corpus
-	'$(CORPUS)/../bin/python' -c ''
-	$(TEST) --lib tests::corpus -- --ignored
-	$(TEST) --test corpus
+test-audits:
+	scripts/python -c ''
+	$(TEST) --test corpus fixtures::
+
+test-corpus: has-corpus
+	scripts/python -c ''
+	$(UNIT) tests::corpus -- --ignored
+	$(TEST) --test corpus -- --skip fixtures::
 
 test-tools:
 	$(TEST) --test tools
@@ -82,30 +102,30 @@ test-install: $(VENV)
 
 lint: $(NODE) $(VENV)
 	$(CARGO) fmt --check
-	$(CARGO) check --locked --all-targets
 	@# A line here is a dependency that the tests build a second time, with other features.
 	! comm -23 <($(call features,normal)) <($(call features,normal --edges dev)) | grep .
 	$(CARGO) clippy --locked --all-targets --test '*' -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps --lib
 	mandoc -T lint -W warning man/*.[15]
-	shellcheck .ci/run $(call named,docs fixtures tests,*.sh)
+	shellcheck .ci/run scripts/{audit,peer,python} $(call named,docs fixtures tests,*.sh)
 	$(NODE)/.bin/biome ci --error-on-warnings
 	$(NODE)/.bin/tsc --project src/view/html
-	$(VENV)/bin/ruff check --no-cache $(call named,benches docs python tests,*.py)
-	$(VENV)/bin/ruff format --no-cache --check $(call named,benches docs python tests,*.py)
+	$(VENV)/bin/ruff check --no-cache $(PYTHON_FILES)
+	$(VENV)/bin/ruff format --no-cache --check $(PYTHON_FILES)
 	MYPYPATH=python $(VENV)/bin/mypy --strict --cache-dir $(CARGO_TARGET_DIR)/mypy $(call named,benches docs python,*.py)
+	$(VENV)/bin/mypy --strict --cache-dir $(CARGO_TARGET_DIR)/mypy --ignore-missing-imports scripts/world scripts/*.py
 
-bench: corpus build
+bench: build
 	python3 -B benches/run.py $(MEASURE) $(BENCH)
 
-reach baselines mutants: corpus build
+reach baselines mutants: has-corpus build
 	python3 -B benches/$@.py $(MEASURE) $(WORLDS)
 
 fuzz:
 	CASES=$(FUZZ_CASES) $(TEST) --config profile.release.package.misshape.overflow-checks=true --lib -- tests::parsers tests::turtle
 
 man:
-	WRITE_MAN=1 $(TEST) --lib pages_are_current
+	WRITE_MAN=1 $(UNIT) pages_are_current
 
 golden:
 	UPDATE_GOLDEN=1 $(TEST) --test cli golden

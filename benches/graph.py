@@ -1,4 +1,4 @@
-"""Writes a seeded graph that conforms to shapes.ttl, as N-Triples.
+"""Writes a seeded graph that conforms to shapes/, as N-Triples.
 
 Sites hold rooms, rooms hold devices, and devices have points. Sites, makers and tags are chosen by a power law,
 so a few of them are hubs. Each room has an address in a blank node.

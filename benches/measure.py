@@ -7,8 +7,11 @@ import shlex
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parents[1] / "scripts"
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,12 @@ class Cost:
 
 @dataclass(frozen=True)
 class Peer:
-    """CPU seconds of pyshifty to load the shapes, and to run the rules and validate once."""
+    """CPU seconds of another validator to load the shapes, and to run the rules and validate once."""
 
     prepare: float
     validate: float
     peak_mb: float
+    results: int | None = None
 
     def cpu(self, graphs: int) -> float:
         return self.prepare + graphs * self.validate
@@ -38,18 +42,31 @@ class Bench:
     repeats: int
     missed: list[str] = field(default_factory=list)
 
-    def script(self, name: str, world: str) -> str:
-        return subprocess.check_output([self.corpus.parent / "bin" / name, world], text=True)
+    def script(self, name: str, *arguments: str) -> str:
+        environment = os.environ | {"CORPUS": str(self.corpus)}
+        done = subprocess.run(
+            [SCRIPTS / name, *arguments], cwd=self.folder, env=environment, stdout=subprocess.PIPE, check=False
+        )
+        if done.returncode:
+            sys.exit(done.returncode)
+        return done.stdout.decode()
 
     def world(self, name: str) -> str:
         return shlex.join(word for line in self.script("world", name).splitlines() for word in line.split(" ", 1))
 
     def peer(self, world: str) -> Peer:
-        return Peer(**json.loads(self.script("peer", world)))
+        """pyshifty, on a world of the corpus."""
+        return Peer(**json.loads(self.script("peer", "pyshifty", world)))
 
-    def beside_peer(self, world: str, line: str, graphs: int, statuses: tuple[int, ...] = (0,)) -> tuple[Cost, Peer]:
+    def core_peer(self, data: str, shapes: str) -> Peer:
+        """`shacl`, on two files."""
+        return Peer(**json.loads(self.script("peer", "shacl", data, shapes)))
+
+    def beside_peer(
+        self, peer: Callable[[], Peer], line: str, graphs: int, statuses: tuple[int, ...] = (0,)
+    ) -> tuple[Cost, Peer]:
         """Of runs that take turns with the peer's, the pair with the median ratio of CPU."""
-        pairs = [(self.run(line, statuses), self.peer(world)) for _ in range(self.repeats)]
+        pairs = [(self.run(line, statuses), peer()) for _ in range(self.repeats)]
         return sorted(pairs, key=lambda pair: pair[0].cpu / pair[1].cpu(graphs))[self.repeats // 2]
 
     def run(self, line: str, statuses: tuple[int, ...] = (0,)) -> Cost:
@@ -100,5 +117,5 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
     """With the flags that the Makefile passes to every script."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--binary", type=Path, default=Path("target/release/misshape"))
-    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
+    parser.add_argument("--corpus", type=Path, default=Path("corpus"))
     return parser

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from measure import Bench, command_line
+from measure import SCRIPTS, Bench, command_line
 
 Record = dict[str, Any]
 LEAST_SURVIVAL, MOST_AUC = 0.9, 0.65
@@ -136,8 +136,7 @@ def main() -> int:
     parser.add_argument("worlds", nargs="*", metavar="WORLD", help="default: all of the corpus")
     parser.add_argument("--missed", action="store_true", help="list the constraints that have no case")
     arguments = parser.parse_args()
-    listing = subprocess.check_output([arguments.corpus.parent / "bin" / "world"], text=True)
-    worlds = arguments.worlds or [line.split("\t")[0] for line in listing.splitlines()] + PROFILES
+    worlds = arguments.worlds or subprocess.check_output([SCRIPTS / "world"], text=True).split() + PROFILES
     with tempfile.TemporaryDirectory(prefix="misshape-reach-") as folder:
         bench = Bench(arguments.binary.resolve(), arguments.corpus.resolve(), Path(folder), 1)
         print("| World | Constraints | Dead | With the data | With `--populate` | Isolated | Of the living | CPU |")

@@ -5,16 +5,20 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import graph
 import growth
-from measure import Bench, Cost, command_line
+from measure import SCRIPTS, Bench, Cost, command_line
 
 LARGE_WORLDS = ["ibal", "brick-bldg11", "lbnl-bdg3", "qudt"]
-SHAPES = shlex.quote(str(Path(__file__).resolve().with_name("shapes.ttl")))
+SHAPES = shlex.quote(str(Path(__file__).resolve().with_name("shapes")))
+RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+PLANT = "https://example.org/plant/"
 TENFOLD = 15
 GENERATE = "misshape generate --force --out suite"
+THIRTY_CASES = f"{GENERATE} -k 2 -k 5 -k 10 -n 10 --exact"
 
 
 def synthetic(bench: Bench, triples: int, hub_values: int = 0) -> str:
@@ -35,7 +39,7 @@ def universe(bench: Bench) -> str:
 def validate(bench: Bench) -> None:
     """validate, loading included, against the peer's prepare + validate"""
     for world in LARGE_WORLDS:
-        ours, peer = bench.beside_peer(world, f"misshape validate {bench.world(world)}", 1, (0, 1))
+        ours, peer = bench.beside_peer(partial(bench.peer, world), f"misshape validate {bench.world(world)}", 1, (0, 1))
         bench.report(f"validate {world}", ours.cpu, peer.cpu(1), "s CPU", 1 / 5, ours.peak_mb)
         if world == "qudt":
             bench.report(f"validate {world}, memory", ours.peak_mb, peer.peak_mb, "MB", 1 / 3)
@@ -44,10 +48,42 @@ def validate(bench: Bench) -> None:
 def generate(bench: Bench) -> None:
     """30 verified cases against the peer's prepare + 30 validations"""
     for world in LARGE_WORLDS:
-        ours, peer = bench.beside_peer(world, f"{GENERATE} {bench.world(world)} -k 2 -k 5 -k 10 -n 10 --exact", 30)
+        ours, peer = bench.beside_peer(partial(bench.peer, world), f"{THIRTY_CASES} {bench.world(world)}", 30)
         share, memory = (1 / 20, 150.0) if world == "ibal" else (1 / 10, peer.peak_mb)
         bench.report(f"generate {world}", ours.cpu, peer.cpu(30), "s CPU", share, ours.peak_mb)
         bench.report(f"generate {world}, memory", ours.peak_mb, memory, "MB", 1)
+
+
+def beside_core_peer(bench: Bench, what: str, most: float) -> None:
+    """Both read data.nt and shapes.nt, in the W3C's way. Their counts of results show that they did the same work."""
+    line = "misshape validate -d data.nt -s shapes.nt --graph-mode data > report.nq"
+    ours, peer = bench.beside_peer(partial(bench.core_peer, "data.nt", "shapes.nt"), line, 1, (0, 1))
+    results = (bench.folder / "report.nq").read_text().count("#focusNode> ")
+    bench.report(f"validate {what} against shacl", ours.cpu, peer.cpu(1), "s CPU", most, ours.peak_mb)
+    print(f"  with {results} results; shacl has {peer.results}, in {peer.peak_mb} MB", flush=True)
+
+
+def core(bench: Bench) -> None:
+    """validate and 30 verified cases on qudt against shacl, the fastest peer on SHACL Core"""
+    flags = [line.split(" ", 1) for line in bench.script("world", "qudt").splitlines()]
+    for role in ("data", "shapes"):
+        bench.run(f"misshape canon {shlex.join(path for flag, path in flags if flag == f'--{role}')} > {role}.nt")
+    beside_core_peer(bench, "qudt", 1 / 3)
+    line = f"{THIRTY_CASES} -d data.nt -s shapes.nt"
+    ours, peer = bench.beside_peer(partial(bench.core_peer, "data.nt", "shapes.nt"), line, 30)
+    bench.report("generate qudt against shacl", ours.cpu, peer.cpu(30), "s CPU", 1 / 4, ours.peak_mb)
+
+
+def core_scale(bench: Bench) -> None:
+    """validate on a million triples against shacl"""
+    bench.run(f"misshape canon {SHAPES}/core.ttl > shapes.nt")
+    with (bench.folder / "data.nt").open("w") as data:
+        data.writelines(graph.lines(10**6))
+        # shacl looks for the class hierarchy in the data alone.
+        data.writelines(line for line in (bench.folder / "shapes.nt").open() if "#subClassOf> " in line)
+        # Each of these lacks a name, so that there are results to count.
+        data.writelines(f"<urn:site:{number}> <{RDF_TYPE}> <{PLANT}Site> .\n" for number in range(100))
+    beside_core_peer(bench, "1,000,000 triples", 1 / 4)
 
 
 def probe(bench: Bench) -> None:
@@ -104,7 +140,7 @@ def episodes(bench: Bench) -> None:
 def examples(bench: Bench) -> None:
     """test on all of Health-RI's examples against pySHACL on one, by the clock"""
     shapes = shlex.quote(str(bench.corpus / "profiles/health-ri/shapes/HRI-Datamodel-shapes.ttl"))
-    python = shlex.quote(str(bench.corpus.parent / "bin/python"))
+    python = shlex.quote(str(SCRIPTS / "python"))
     bench.run(f"misshape examples -s {shapes} --out examples; {python} -c ''")
     ours = bench.cost(f"misshape test -s {shapes} examples")
     theirs = bench.cost(f"{python} -m pyshacl -s {shapes} examples/Dataset/minimal.valid.ttl")
@@ -212,6 +248,8 @@ def main() -> int:
     usual = [
         validate,
         generate,
+        core,
+        core_scale,
         probe,
         score,
         step,

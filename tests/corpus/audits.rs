@@ -25,14 +25,6 @@ fn the_pipeline_on_spdx() {
 }
 
 #[test]
-fn the_cover_of_the_library() {
-    audit(
-        "misshape generate -d $FIXTURES/library/data.ttl -s $FIXTURES/library/shapes.ttl --cover --exact --out suite"
-            .into(),
-    );
-}
-
-#[test]
 fn generate_with_rules_on_a_nist_building() {
     audit(format!("misshape generate {} -k 2 -k 10 -n 4 --out suite", corpus::world("nist-bdg1")));
 }

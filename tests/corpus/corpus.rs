@@ -1,4 +1,4 @@
-//! Where the corpus and its scripts are.
+//! Where the corpus and the scripts are.
 #![allow(dead_code)]
 
 use std::{
@@ -9,15 +9,15 @@ use std::{
 
 /// The folder named by `CORPUS`.
 pub fn root() -> PathBuf {
-    let named = env::var_os("CORPUS").unwrap_or_else(|| "../shared/corpus".into());
+    let named = env::var_os("CORPUS").unwrap_or_else(|| "corpus".into());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(named);
-    assert!(root.join("worlds.json").is_file(), "no corpus at {}; set CORPUS", root.display());
+    assert!(root.join("expected").is_dir(), "no corpus at {}; run `make corpus`, or set CORPUS", root.display());
     root.canonicalize().unwrap()
 }
 
 /// The path of `audit`, `peer`, `python` or `world`.
 pub fn script(name: &str) -> String {
-    root().with_file_name("bin").join(name).display().to_string()
+    format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// The input flags of a world, for a shell line.
@@ -27,7 +27,7 @@ pub fn world(name: &str) -> String {
 
 /// The same, a flag and its value on each line.
 pub fn flags(name: &str) -> String {
-    let output = Command::new(script("world")).arg(name).output().unwrap();
+    let output = Command::new(script("world")).arg(name).env("CORPUS", root()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

@@ -1,10 +1,11 @@
-//! Tests that need the corpus named by `CORPUS`, or the outside validators beside it: `make test-corpus`.
+//! Tests that need the corpus named by `CORPUS`, or the outside validators: `make test-corpus test-audits`.
 
 mod audits;
 #[path = "../cli/common.rs"]
 mod common;
 mod conformance;
 mod corpus;
+mod fixtures;
 mod jobs;
 #[path = "../cli/report.rs"]
 mod report;

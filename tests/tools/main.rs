@@ -2,6 +2,7 @@
 
 #[path = "../cli/common.rs"]
 mod common;
+mod corpus;
 mod docs;
 mod example;
 mod rdf;
