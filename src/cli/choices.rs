@@ -1,25 +1,37 @@
-//! The words for the values of flags, where the enum belongs to a layer that knows no command line.
+//! The words for the values of flags.
 
 use crate::{
     pipeline::verify::Emit,
+    rdf::{read::Format, value::Literals},
+    record::{Clue, GraphMode, Kind, OnUnsupported},
     score::Builtin,
+    select::{Balance, ShareBy},
     task::{GraphContext, ShapesContext},
     view::RepairFormat,
 };
-use clap::{ValueEnum, builder::PossibleValue};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+/// An enum that a flag can name. It is a trait of our own, so that the library's public types know nothing of clap.
+pub trait Choice: Copy + Send + Sync + 'static {
+    fn choices() -> Vec<(Self, PossibleValue)>;
+}
+
+/// The `value_parser` of such a flag.
+pub fn one_of<T: Choice>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::choices().into_iter().map(|(_, value)| value)).try_map(|word| {
+        let chosen = T::choices().into_iter().find(|(_, value)| value.matches(&word, true));
+        chosen.map(|(variant, _)| variant).ok_or("not one of the possible values")
+    })
+}
 
 /// Lists each variant with its word, any other spellings, and its help.
 macro_rules! choices {
     ($name:ident { $($variant:ident: $word:literal $(| $alias:literal)* => $help:literal,)* }) => {
-        impl ValueEnum for $name {
-            fn value_variants<'a>() -> &'a [Self] {
-                &[$(Self::$variant),*]
-            }
-
-            fn to_possible_value(&self) -> Option<PossibleValue> {
-                Some(match self {
-                    $(Self::$variant => PossibleValue::new($word)$(.alias($alias))*.help($help),)*
-                })
+        impl Choice for $name {
+            fn choices() -> Vec<(Self, PossibleValue)> {
+                // This does not compile if a variant is left out.
+                let _ = |own: Self| match own { $(Self::$variant => (),)* };
+                vec![$((Self::$variant, PossibleValue::new($word)$(.alias($alias))*.help($help))),*]
             }
         }
     };
@@ -54,4 +66,56 @@ choices!(GraphContext {
     Read: "read" => "What validation read",
     Example: "example" => "That, with the failing nodes beside a similar node that conforms",
     None: "none" => "Nothing, for an agent that queries the graph through `misshape score`",
+});
+
+choices!(Kind {
+    Remove: "remove" => "Delete a value",
+    Substitute: "substitute" => "Put one value in the place of another",
+    AddValue: "add_value" => "Add a value",
+    AddForbidden: "add_forbidden" => "Add a predicate that a closed shape forbids",
+});
+
+choices!(Clue {
+    Report: "report" => "The report alone: delete what it names",
+    Value: "value" => "The wrong value itself: a slip, another spelling or datatype",
+    Shapes: "shapes" => "The shapes: they allow just one value",
+    Graph: "graph" => "The rest of the graph: an inverse link, what similar nodes have, a single fitting candidate",
+    None: "none" => "Nothing: it would be a guess",
+});
+
+choices!(ShareBy {
+    Id: "id" => "The injections with the same edits",
+    Focus: "focus" => "The injections aimed at one focus node",
+    Shape: "shape" => "The injections found through one shape",
+});
+
+choices!(Balance {
+    Kind: "kind" => "Each set of kinds of operation",
+    Component: "component" => "Each component of a target",
+    Constraint: "constraint" => "Each target constraint",
+    Shape: "shape" => "Each targeted shape",
+});
+
+choices!(GraphMode {
+    Union: "union" => "The data and the shapes graph",
+    Data: "data" => "The data alone, as the W3C reads it",
+});
+
+choices!(OnUnsupported {
+    Error: "error" => "Name it and stop",
+    Skip: "skip" => "Warn, record it in the header and go on without it",
+});
+
+choices!(Format {
+    NQuads: "nquads" | "nq" | "n-quads" => "N-Quads (.nq)",
+    NTriples: "ntriples" | "nt" | "n-triples" => "N-Triples (.nt)",
+    Turtle: "turtle" | "ttl" => "Turtle (.ttl, .shacl)",
+    TriG: "trig" => "TriG (.trig)",
+    RdfXml: "rdfxml" | "rdf" | "xml" | "rdf-xml" | "rdf/xml" => "RDF/XML (.rdf, .xml, .owl)",
+    JsonLd: "jsonld" | "json" | "json-ld" => "JSON-LD (.jsonld, .json)",
+});
+
+choices!(Literals {
+    Value: "value" => "By value within a datatype, so that 1.5 is 1.50",
+    Exact: "exact" => "As they are spelled",
 });

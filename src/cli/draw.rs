@@ -1,8 +1,7 @@
 //! `misshape draw`
 
-use super::{Console, inputs::GraphFlags, io, records::Records};
+use super::{Console, flags::CaseFlags, inputs::GraphFlags, io, records::Records};
 use crate::{
-    draw::DrawOptions,
     pipeline,
     record::{Count, End, Shard},
     support::{error::Result, text::counted},
@@ -14,20 +13,21 @@ use crate::{
 /// conflicts with none already chosen, and neither masks one nor is masked. The order of the input does not matter.
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    records: Records,
-    #[command(flatten)]
-    options: DrawOptions,
     /// Take share I of N of the cases; cat joins the shares
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    records: Records,
+    #[command(flatten)]
+    cases: CaseFlags,
     #[command(flatten)]
     inputs: GraphFlags,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let (input, graphs) = (args.records.open("injections from `misshape expand`")?, args.inputs.graphs()?);
-    let end = io::stdout(|out| pipeline::draw::draw(input, graphs, &args.options, args.shard, console.run(), out))?;
+    let options = args.cases.into();
+    let end = io::stdout(|out| pipeline::draw::draw(input, graphs, &options, args.shard, console.run(), out))?;
     console.note(summary(&end));
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! `misshape expand`
 
-use super::{Console, inputs::Rdf, io};
+use super::{Console, flags::LimitFlags, inputs::Rdf, io};
 use crate::{
-    expand::Limits,
     pipeline,
     record::{Count, Shard},
     support::{error::Result, text::counted},
@@ -22,14 +21,15 @@ pub struct Args {
     #[arg(long)]
     embed: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
     inputs: Rdf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let world = World::load(world::Inputs { embed: args.embed, ..args.inputs.with_shapes()? }, console.run())?;
-    let end = io::stdout(|out| pipeline::expand::expand(&world, &args.limits, args.shard, console.run(), out))?;
+    let limits = args.limits.into();
+    let end = io::stdout(|out| pipeline::expand::expand(&world, &limits, args.shard, console.run(), out))?;
     let cut = end.limits.iter().filter(|(_, count)| **count > 0).map(|(limit, count)| format!("{limit} cut {count}"));
     let found = counted(end.count(Count::Injections), "injection");
     console.note([found].into_iter().chain(cut).collect::<Vec<_>>().join(", "));

@@ -1,7 +1,7 @@
 //! `misshape filter`
 
-use super::{Console, io, records::Records};
-use crate::{pipeline, select::Filter, support::error::Result};
+use super::{Console, flags::FilterFlags, io, records::Records};
+use crate::{pipeline, support::error::Result};
 
 /// Keep the injections or cases that match
 ///
@@ -12,10 +12,10 @@ pub struct Args {
     #[command(flatten)]
     records: Records,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterFlags,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let input = args.records.open("injections or cases")?;
-    io::stdout(|out| pipeline::filter::filter(input, &args.filter, console.run(), out))
+    io::stdout(|out| pipeline::filter::filter(input, &args.filter.into(), console.run(), out))
 }

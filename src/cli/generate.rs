@@ -1,12 +1,15 @@
 //! `misshape generate`
 
-use super::{Console, draw, inputs::Rdf, out::Out};
+use super::{
+    Console, draw,
+    flags::{CaseFlags, FilterFlags, LimitFlags, TableFlags},
+    inputs::Rdf,
+    out::Out,
+};
 use crate::{
-    draw::DrawOptions,
-    expand::Limits,
     pipeline::generate::{GenerateOptions, Generator},
     populate,
-    select::{Filter, WeightTables},
+    select::WeightTables,
     support::error::{Error, Result},
     world::World,
 };
@@ -21,27 +24,33 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
     /// First make up nodes that conform, as `populate` does with the same --seed; the data is then optional
-    #[arg(long, help_heading = "Options")]
+    #[arg(long)]
     populate: bool,
     /// Make a benchmark that rewards repairing: --not-clue none --balance constraint --mix fair --distinct --max-easy 0.2
-    #[arg(long, help_heading = "Options")]
+    #[arg(long)]
     fair: bool,
     #[command(flatten)]
     inputs: Rdf,
     #[command(flatten)]
-    draw: DrawOptions,
+    draw: CaseFlags,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterFlags,
     #[command(flatten)]
-    weights: WeightTables,
+    weights: TableFlags,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let Args { out, populate, fair, inputs, draw, filter, weights, limits } = args;
     let destination = out.destination(&inputs.paths())?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
-    let options = GenerateOptions { limits, filter, weights: weights.into(), draw, fair };
+    let options = GenerateOptions {
+        limits: limits.into(),
+        filter: filter.into(),
+        weights: WeightTables::from(weights).into(),
+        draw: draw.into(),
+        fair,
+    };
     let generator = Generator::new(&options, &destination)?;
     let world = match populate {
         true => populate::world(inputs.with_optional_data()?, options.draw.seed, options.draw.exact, console.run())?,

@@ -1,6 +1,6 @@
 //! The examples and exit statuses in `--help`. The man pages are made from the same.
 
-use clap::Command;
+use clap::{Arg, Command};
 
 /// What it does, and the command line.
 pub type Example = (&'static str, &'static str);
@@ -21,6 +21,33 @@ const GROUPS: [(&str, &str); 4] = [
     ("Commands that are the stages of generate, to join with pipes:", "populate"),
     ("Other commands:", "infer"),
 ];
+
+/// The flags that most runs need, in the groups that several commands share. `-h` leaves out the others.
+const USUAL: [(&str, &[&str]); 8] = [
+    ("Graphs", &["data", "shapes", "ontology", "imports"]),
+    ("Syntax", &["format"]),
+    ("Validation", &["on_unsupported"]),
+    ("Stream", &[]),
+    ("Cases", &["k", "cases", "seed", "cover", "exact"]),
+    ("Filter", &["shape", "component", "not_predicate"]),
+    ("Weights", &["balance"]),
+    ("Limits of the search", &["sample_foci"]),
+];
+
+/// Whether `-h` shows a flag of a command.
+fn is_usual(command: &str, flag: &Arg) -> bool {
+    let (heading, id) = (flag.get_help_heading().unwrap_or_default(), flag.get_id().as_str());
+    match (command, heading) {
+        ("draw", "Cases") | ("filter", "Filter") | ("weight", "Weights") => true,
+        // These take their graphs from a stream's header, unless edited shapes are being tested.
+        ("probe" | "draw" | "apply" | "verify" | "show", "Graphs" | "Syntax" | "Validation") => {
+            command == "verify" && id == "shapes"
+        }
+        ("test" | "examples", "Syntax") => false,
+        ("test", "Graphs") if id == "data" => false,
+        _ => USUAL.iter().find(|group| group.0 == heading).is_none_or(|group| group.1.contains(&id)),
+    }
+}
 
 /// In the order of the commands, these run in a folder that holds `model.ttl` and `shapes.ttl`. A test runs them.
 pub fn examples(command: &str) -> &'static [Example] {
@@ -123,8 +150,13 @@ pub fn examples(command: &str) -> &'static [Example] {
     }
 }
 
-/// Adds them to a command and its subcommands.
+/// Adds examples and statuses to the help of a command and its subcommands, and shortens their `-h`.
 pub fn extended(command: Command) -> Command {
+    let name = command.get_name().to_owned();
+    let command = command.mut_args(|flag| {
+        let is_rare = !is_usual(&name, &flag);
+        flag.hide_short_help(is_rare)
+    });
     let mut short = format!("{0}Examples:{0:#}", command.get_styles().get_header());
     for (purpose, line) in examples(command.get_name()) {
         short += &format!("\n  # {purpose}\n  {}", line.replace('\n', "\n  "));
@@ -132,6 +164,9 @@ pub fn extended(command: Command) -> Command {
     let mut long = format!("{short}\n\n{0}Exit status:{0:#}", command.get_styles().get_header());
     for (status, meaning) in STATUSES {
         long += &format!("\n  {status}  {meaning}");
+    }
+    if command.get_arguments().any(Arg::is_hide_short_help_set) {
+        short += &format!("\n\nThese are the usual flags. `misshape {name} --help` has them all.");
     }
     command.after_help(short).after_long_help(long).mut_subcommands(extended)
 }

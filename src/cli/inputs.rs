@@ -1,6 +1,6 @@
 //! The flags of every command that needs a graph.
 
-use super::io;
+use super::{choices::one_of, io};
 use crate::{
     rdf::read::Format,
     record::{GraphMode, OnUnsupported, Options},
@@ -25,45 +25,45 @@ pub struct GraphFlags {
     /// Follow owl:imports to the files under this folder that declare those ontologies; repeatable
     #[arg(long, value_name = "DIR")]
     imports: Vec<PathBuf>,
-    /// What constraints and rules see [default: union]
-    #[arg(long, value_name = "MODE")]
-    graph_mode: Option<GraphMode>,
-    /// Run SHACL-AF rules in every check (the default)
-    #[arg(long, overrides_with = "no_infer")]
-    infer: bool,
-    /// Run no rules
-    #[arg(long)]
-    no_infer: bool,
-    /// Infer by rdfs:subClassOf, subPropertyOf, domain and range in every check
-    #[arg(long)]
-    rdfs: bool,
-    /// Stop rules that still infer after this many rounds [default: 1000]
-    #[arg(long, value_name = "N")]
-    max_rounds: Option<u32>,
-    /// Stop rules that infer more triples than this [default: a million, or 20 times the data if that is more]
-    #[arg(long, value_name = "N")]
-    max_inferred: Option<u64>,
-    /// The syntax of stdin, and of files whose extension does not tell [default: nquads]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// The base of relative IRIs [default: file:/// and the file's name]
-    #[arg(long, value_name = "IRI", value_parser = iri)]
-    base: Option<String>,
-    /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
-    #[arg(long, value_name = "IRI=FILE", value_parser = context)]
-    context: Vec<(String, PathBuf)>,
-    /// What to do with a constraint or rule that cannot be evaluated [default: error]
-    #[arg(long, value_name = "ACTION")]
-    on_unsupported: Option<OnUnsupported>,
-    /// The value of NOW(), such as 2030-01-31T00:00:00Z [default: the present in validate and infer, else today at 00:00 UTC]
-    #[arg(long, value_name = "DATETIME")]
-    now: Option<String>,
-    /// Keep the data's blank-node labels, in place of canonical ones
-    #[arg(long)]
-    keep_labels: bool,
     /// Refuse a reference that has failures of its own
     #[arg(long)]
     strict: bool,
+    /// The syntax of stdin, and of files whose extension does not tell [default: nquads]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Format>(), help_heading = "Syntax")]
+    format: Option<Format>,
+    /// The base of relative IRIs [default: file:/// and the file's name]
+    #[arg(long, value_name = "IRI", value_parser = iri, help_heading = "Syntax")]
+    base: Option<String>,
+    /// A file that stands in for a remote JSON-LD context; nothing is ever fetched
+    #[arg(long, value_name = "IRI=FILE", value_parser = context, help_heading = "Syntax")]
+    context: Vec<(String, PathBuf)>,
+    /// Keep the data's blank-node labels, in place of canonical ones
+    #[arg(long, help_heading = "Syntax")]
+    keep_labels: bool,
+    /// What constraints and rules see [default: union]
+    #[arg(long, value_name = "MODE", value_parser = one_of::<GraphMode>(), help_heading = "Validation")]
+    graph_mode: Option<GraphMode>,
+    /// Run SHACL-AF rules in every check (the default)
+    #[arg(long, overrides_with = "no_infer", help_heading = "Validation")]
+    infer: bool,
+    /// Run no rules
+    #[arg(long, help_heading = "Validation")]
+    no_infer: bool,
+    /// Infer by rdfs:subClassOf, subPropertyOf, domain and range in every check
+    #[arg(long, help_heading = "Validation")]
+    rdfs: bool,
+    /// Stop rules that still infer after this many rounds [default: 1000]
+    #[arg(long, value_name = "N", help_heading = "Validation")]
+    max_rounds: Option<u32>,
+    /// Stop rules that infer more triples than this [default: a million, or 20 times the data if that is more]
+    #[arg(long, value_name = "N", help_heading = "Validation")]
+    max_inferred: Option<u64>,
+    /// What to do with a constraint or rule that cannot be evaluated [default: error]
+    #[arg(long, value_name = "ACTION", value_parser = one_of::<OnUnsupported>(), help_heading = "Validation")]
+    on_unsupported: Option<OnUnsupported>,
+    /// The value of NOW(), such as 2030-01-31T00:00:00Z [default: the present in validate and infer, else today at 00:00 UTC]
+    #[arg(long, value_name = "DATETIME", help_heading = "Validation")]
+    now: Option<String>,
 }
 
 // The same, for a command that reads RDF.

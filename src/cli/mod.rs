@@ -11,6 +11,7 @@ mod draw;
 mod examples;
 mod expand;
 mod filter;
+mod flags;
 mod generate;
 mod help;
 mod infer;

@@ -12,13 +12,13 @@ use crate::{
 /// gain `failures` and `side_effects`.
 #[derive(clap::Args)]
 pub struct Args {
+    /// Drop those with more than N side effects, as `filter` would, without listing their failures first
+    #[arg(long, value_name = "N")]
+    max_side_effects: Option<u64>,
     #[command(flatten)]
     records: Records,
     #[command(flatten)]
     inputs: GraphFlags,
-    /// Drop those with more than N side effects, as `filter` would, without listing their failures first
-    #[arg(long, value_name = "N")]
-    max_side_effects: Option<u64>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {

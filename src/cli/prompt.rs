@@ -1,6 +1,6 @@
 //! `misshape prompt`
 
-use super::{Console, io};
+use super::{Console, choices::one_of, io};
 use crate::{
     pipeline::prompt::{Layout, Written, add_answers, prompt},
     suite::Benchmark,
@@ -22,10 +22,10 @@ pub struct Args {
     /// The suite's folder, or a folder of suites
     suite: PathBuf,
     /// How much of the shapes to show
-    #[arg(long, value_name = "WHAT", default_value = "failing")]
+    #[arg(long, value_name = "WHAT", default_value = "failing", value_parser = one_of::<ShapesContext>())]
     shapes_context: ShapesContext,
     /// How much of the graph to show
-    #[arg(long, value_name = "WHAT", default_value = "example")]
+    #[arg(long, value_name = "WHAT", default_value = "example", value_parser = one_of::<GraphContext>())]
     graph_context: GraphContext,
     /// Keep each input within N characters, even if that cuts errors [default: limit only the helpful context]
     #[arg(long, value_name = "N")]

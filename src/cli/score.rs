@@ -1,6 +1,6 @@
 //! `misshape score`
 
-use super::{console::Console, inputs, io};
+use super::{choices::one_of, console::Console, inputs, io};
 use crate::{
     rdf::{read::Format, value::Literals},
     score::{self, Answers, Builtin, ScoreOptions},
@@ -24,16 +24,16 @@ pub struct Args {
     /// Files of answers [default: stdin]
     answers: Vec<PathBuf>,
     /// Score a built-in answer to each case, and read none
-    #[arg(long, value_name = "NAME", conflicts_with = "answers")]
+    #[arg(long, value_name = "NAME", conflicts_with = "answers", value_parser = one_of::<Builtin>())]
     builtin: Option<Builtin>,
     /// Add to each score the failures that are left, or the error, as text for a model's next turn
     #[arg(long)]
     feedback: bool,
     /// How literals compare
-    #[arg(long, value_name = "HOW", default_value = "value")]
+    #[arg(long, value_name = "HOW", default_value = "value", value_parser = one_of::<Literals>())]
     literals: Literals,
     /// The syntax of graph answers whose extension does not tell [default: nquads]
-    #[arg(long, ignore_case = true, help_heading = "Graph answers")]
+    #[arg(long, ignore_case = true, help_heading = "Graph answers", value_parser = one_of::<Format>())]
     format: Option<Format>,
     /// The base of relative IRIs [default: file:/// and the file's name]
     #[arg(long, value_name = "IRI", value_parser = inputs::iri, help_heading = "Graph answers")]

@@ -1,6 +1,6 @@
 //! `misshape show`
 
-use super::{console::Console, inputs::GraphFlags, io, records::Records};
+use super::{choices::one_of, console::Console, inputs::GraphFlags, io, records::Records};
 use crate::{
     pipeline::open,
     record::Reader,
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     case: Vec<String>,
     /// Write the repair in place of the diff
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<RepairFormat>())]
     repair: Option<RepairFormat>,
     #[command(flatten)]
     records: Records,

@@ -1,6 +1,6 @@
 //! `misshape verify`
 
-use super::{Console, inputs::GraphFlags, io, out::Out, records::Records};
+use super::{Console, choices::one_of, inputs::GraphFlags, io, out::Out, records::Records};
 use crate::{
     pipeline::{
         open,
@@ -23,13 +23,13 @@ pub struct Args {
     #[command(flatten)]
     out: Out,
     /// What to write to stdout [default: cases, or nothing with --out]
-    #[arg(long, value_name = "WHAT")]
+    #[arg(long, value_name = "WHAT", value_parser = one_of::<Emit>())]
     emit: Option<Emit>,
     /// Take the records from this file or suite, where another tool dropped the comments
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
     /// How the literals of a graph compare with those of its case
-    #[arg(long, value_name = "HOW", default_value = "exact")]
+    #[arg(long, value_name = "HOW", default_value = "exact", value_parser = one_of::<Literals>())]
     literals: Literals,
     /// Test the edited --shapes: the reference must have no new failure, and each case's targets must still fail
     #[arg(long, requires = "shapes", conflicts_with = "out")]

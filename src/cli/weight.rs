@@ -1,7 +1,7 @@
 //! `misshape weight`
 
-use super::{Console, io, records::Records};
-use crate::{pipeline, select::Weights, support::error::Result};
+use super::{Console, flags::WeightFlags, io, records::Records};
+use crate::{pipeline, support::error::Result};
 
 /// Change the odds that injections are drawn
 ///
@@ -12,10 +12,10 @@ pub struct Args {
     #[command(flatten)]
     records: Records,
     #[command(flatten)]
-    weights: Weights,
+    weights: WeightFlags,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let input = args.records.open("injections from `misshape expand`")?;
-    io::stdout(|out| pipeline::weight::weight(input, &args.weights, console.run(), out))
+    io::stdout(|out| pipeline::weight::weight(input, &args.weights.into(), console.run(), out))
 }

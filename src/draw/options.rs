@@ -16,52 +16,33 @@ const DEFAULT_K: u32 = 5;
 const LARGEST_SEED: u64 = (1 << 53) - 1;
 
 /// Which cases to draw.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Cases", about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DrawOptions {
     /// Injections in a case; repeats [default: 5]
-    #[arg(short, value_name = "K", value_delimiter = ',')]
     pub k: Vec<u32>,
     /// Cases for each k [default: 1 in draw, 10 in generate]
-    #[arg(short = 'n', long, value_name = "N")]
     pub cases: Option<u32>,
     /// Any number below 2^53; different seeds give independent cases
-    #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     /// Put NAME/ before each case's id
-    #[arg(long)]
     pub name: Option<String>,
     /// Candidates kept for each case [default: 8 times k, and at least 64]
-    #[arg(long, value_name = "N")]
     pub sample: Option<u32>,
     /// Keep an injection only if leaving it out would remove one of its failures
-    #[arg(long)]
     pub necessary: bool,
     /// Fail if a case holds fewer than k, or if a cover misses a constraint that should be breakable
-    #[arg(long)]
     pub exact: bool,
     /// Draw one case of one injection for each constraint, in place of -k and -n
-    #[arg(long)]
     pub cover: bool,
     /// Draw no case twice
-    #[arg(long)]
     pub distinct: bool,
     /// Repeat one mistake over k nodes in each case, as a faulty export does
-    #[arg(long)]
     pub alike: bool,
     /// Give k as a share of the graph's focus nodes, such as 0.05 or 5%; repeats
-    #[arg(long, value_name = "R", value_delimiter = ',', value_parser = share, allow_negative_numbers = true)]
     pub rate: Vec<f64>,
     /// Let at most this share of the cases for each k have the clue `report`
-    #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
     pub max_easy: Option<f64>,
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    let number =
-        text.strip_suffix('%').map_or_else(|| text.parse(), |percent| percent.parse().map(|it: f64| it / 100.0));
-    number.map_err(|_| "expected a share, such as 0.05 or 5%")
 }
 
 impl DrawOptions {

@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 /// What an operation does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
     /// Delete a value

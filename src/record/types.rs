@@ -3,7 +3,6 @@
 use super::{Edit, Key, Term};
 pub use crate::edit::{Kind, Polarity};
 use crate::rdf::Delta;
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -18,7 +17,7 @@ pub fn untyped<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Extr
 }
 
 /// Where a solver could learn the exact repair, from easiest to hardest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Clue {

@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 const NAMED: usize = 20;
 
 /// The groups that get the same total weight.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, serde::Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Balance {

@@ -22,66 +22,48 @@ use std::{
 const SHARE_SEED: u64 = u64::from_be_bytes(*b"--share.");
 
 /// Which injections to keep. All that is given must hold. Lists may hold commas, as on the command line.
-#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[command(next_help_heading = "Filter", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Filter {
     /// Keep the injections, or the cases, with these ids
-    #[arg(long)]
     pub id: Vec<String>,
     /// Keep those found through these targeted shapes
-    #[arg(long, value_name = "IRI")]
     pub shape: Vec<String>,
     /// Keep those aimed at these focus nodes
-    #[arg(long, value_name = "IRI")]
     pub focus: Vec<String>,
     /// Keep these severities: Violation, Warning, Info or an IRI
-    #[arg(long)]
     pub severity: Vec<String>,
     /// Keep by where a solver could learn the exact repair
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub clue: Vec<Clue>,
     /// Drop those with one of these clues
-    #[arg(long, value_name = "CLUE", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     pub not_clue: Vec<Clue>,
     /// Keep those whose target or cause is one of these constraints
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub constraint: Vec<Key>,
     /// Keep those whose target or cause has one of these components, such as MinCount
-    #[arg(long, value_name = "NAME")]
     pub component: Vec<String>,
     /// Keep those whose operations are all of these kinds
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub kind: Vec<Kind>,
     /// Drop those with an operation of one of these kinds
-    #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     pub not_kind: Vec<Kind>,
     /// Keep those that edit only these predicates
-    #[arg(long, value_name = "IRI")]
     pub predicate: Vec<String>,
     /// Drop those that edit one of these predicates
-    #[arg(long, value_name = "IRI")]
     pub not_predicate: Vec<String>,
     /// Keep those that delete and add at most N quads in all
-    #[arg(long, value_name = "N")]
     pub max_edits: Option<usize>,
     /// Keep those with at most N side effects, as found by probe
-    #[arg(long, value_name = "N")]
     pub max_side_effects: Option<u64>,
     /// Keep share I of N, by stable hash: for train and test splits
-    #[arg(long, value_name = "I/N")]
     pub share: Option<Shard>,
     /// What --share keeps together [default: id]
-    #[arg(long, value_name = "WHAT", requires = "share")]
     pub by: Option<ShareBy>,
     /// Keep the rest instead
-    #[arg(long)]
     pub invert: bool,
 }
 
 /// What a share never splits.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ShareBy {

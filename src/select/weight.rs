@@ -19,46 +19,34 @@ use smallvec::SmallVec;
 use std::{collections::BTreeMap, path::PathBuf};
 
 /// How to weigh injections. Each list holds `NAME=WEIGHT` items, as on the command line.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Weights", about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Weights {
     /// Weigh by the predicates edited
-    #[arg(long, value_name = "IRI=W")]
     pub predicate: Vec<String>,
     /// Weigh by the kinds of operation: remove, substitute, add_value, add_forbidden
-    #[arg(long, value_name = "KIND=W")]
     pub kind: Vec<String>,
     /// Weigh by the components of the target and the cause
-    #[arg(long, value_name = "NAME=W")]
     pub component: Vec<String>,
     /// Weigh by the targeted shape
-    #[arg(long, value_name = "IRI=W")]
     pub shape: Vec<String>,
     /// Weights from files, and balancing.
-    #[command(flatten)]
     pub tables: WeightTables,
 }
 
-/// The ways to weigh whose flags differ from a filter's, so that `generate` can take both.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Weights", about = None, long_about = None)]
+/// Weights from files, and the shares that groups of injections should get.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct WeightTables {
     /// Weigh by a JSON map from predicates to weights
-    #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
     /// Weigh by a JSON map from kinds to weights
-    #[arg(long, value_name = "FILE")]
     pub kind_weights: Option<PathBuf>,
     /// Then give each group the same total weight
-    #[arg(long, value_name = "GROUP")]
     pub balance: Option<Balance>,
     /// Then follow the counts by component and path in this SHACL report, and leave 5% for all the rest
-    #[arg(long, value_name = "REPORT")]
     pub like: Option<PathBuf>,
     /// Then set the shares of errors that only remove, replace and only add; fair is missing=0.35,wrong=0.45,extra=0.2
-    #[arg(long, value_name = "SHARES")]
     pub mix: Option<String>,
 }
 

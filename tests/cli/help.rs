@@ -39,3 +39,21 @@ fn completions_know_the_flags() {
         _misshape misshape --not-k filter; echo ${COMPREPLY[@]}";
     assert_eq!(scratch.sh(complete).ok().stdout, "--not-kind\n");
 }
+
+#[test]
+fn short_help_has_few_flags_and_long_help_all_under_distinct_headings() {
+    let scratch = Scratch::new();
+    let flags = |help: &str| -> Vec<String> {
+        let lines = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+        lines.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
+    };
+    for command in commands(&scratch) {
+        let [short, long] = ["-h", "--help"].map(|flag| scratch.run(&[&command, flag]).ok().stdout.clone());
+        assert!(flags(&short).len() <= 25, "{short}");
+        assert_eq!(flags(&short) != flags(&long), short.contains("--help` has them all"), "{short}");
+        let headings: Vec<_> = long.lines().filter(|line| line.ends_with(':') && !line.starts_with(' ')).collect();
+        assert_eq!(headings.iter().collect::<std::collections::BTreeSet<_>>().len(), headings.len(), "{headings:?}");
+    }
+    let [short, long] = ["-h", "--help"].map(|flag| scratch.run(&["generate", flag]).stdout);
+    assert!(short.contains("--seed") && !short.contains("--max-steps") && long.contains("--max-steps"));
+}

@@ -72,21 +72,9 @@ fn modules_use_only_lower_rows() {
 }
 
 #[test]
-fn only_the_command_line_and_the_released_options_know_clap() {
-    let released = [
-        "draw/options.rs",
-        "edit/mod.rs",
-        "limits.rs",
-        "rdf/syntax/format.rs",
-        "rdf/xsd/value.rs",
-        "record/options.rs",
-        "record/types.rs",
-        "select/balance.rs",
-        "select/filter.rs",
-        "select/weight.rs",
-    ];
+fn only_the_command_line_knows_clap() {
     for (_, file, code) in sources().into_iter().filter(|source| source.0 != "cli") {
-        assert!(!code.contains("clap::") || released.iter().any(|name| file.ends_with(name)), "{file} uses clap");
+        assert!(!code.contains("clap::"), "{file} uses clap");
     }
 }
 

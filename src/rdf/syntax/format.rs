@@ -5,27 +5,21 @@ use bstr::ByteSlice;
 use std::{ffi::OsStr, path::Path};
 
 /// An RDF syntax.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[value(rename_all = "lower")]
 #[non_exhaustive]
 pub enum Format {
     /// N-Quads (.nq)
-    #[value(aliases = ["nq", "n-quads"])]
     NQuads,
     /// N-Triples (.nt)
-    #[value(aliases = ["nt", "n-triples"])]
     NTriples,
     /// Turtle (.ttl, .shacl)
-    #[value(alias = "ttl")]
     Turtle,
     /// TriG (.trig)
     TriG,
     /// RDF/XML (.rdf, .xml, .owl)
-    #[value(aliases = ["rdf", "xml", "rdf-xml", "rdf/xml"])]
     RdfXml,
     /// JSON-LD (.jsonld, .json)
-    #[value(aliases = ["json", "json-ld"])]
     JsonLd,
 }
 

@@ -7,7 +7,7 @@ use oxsdatatypes::Duration;
 use std::{borrow::Cow, cmp::Ordering};
 
 /// How literals compare.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Literals {
     /// By value within a datatype, so that 1.5 is 1.50

@@ -1,0 +1,11 @@
+//! Groups of flags that several commands share, each with the library's options that it becomes.
+
+mod cases;
+mod filter;
+mod limits;
+mod weights;
+
+pub use cases::CaseFlags;
+pub use filter::FilterFlags;
+pub use limits::LimitFlags;
+pub use weights::{TableFlags, WeightFlags};
