@@ -40,6 +40,12 @@ pub fn sources(paths: Vec<PathBuf>) -> Result<Vec<Source>> {
     paths.into_iter().map(source).collect()
 }
 
+/// The names of some inputs, for a report to say what it is about.
+pub fn names(paths: &[PathBuf]) -> String {
+    let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    if names.is_empty() { "stdin".to_owned() } else { names.join(", ") }
+}
+
 /// Gives `work` a buffered stdout, and flushes it even if the work fails. A failed flush is an error.
 pub fn stdout<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     with_stdout(false, work)

@@ -24,6 +24,7 @@ mod populate;
 mod probe;
 mod prompt;
 mod records;
+mod reports;
 mod score;
 mod show;
 mod stats;

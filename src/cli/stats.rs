@@ -44,6 +44,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let run = console.run();
     if args.html {
+        let subject = io::names(&args.records.files);
         let mut gathered = html::Gathered::new();
         for Stream { prefix, input } in streams(args.records, "cases or scores", run)? {
             let mut reader = Reader::new(input);
@@ -55,7 +56,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
             let world = opened.and_then(|opened| opened.inspect_err(warn).ok()).map(|opened| opened.world);
             gathered.read(reader, &prefix, world.as_ref(), run)?;
         }
-        let report = gathered.report()?;
+        let mut report = gathered.report()?;
+        report.subject = subject;
+        report.warnings.extend(console.warnings());
         return io::stdout(|out| report.write(out));
     }
     if args.csv || !args.by.is_empty() {

@@ -1,20 +1,16 @@
 //! `misshape test`
 
-use super::{Console, inputs::GraphFlags, io};
+use super::{Console, inputs::GraphFlags, io, reports::Reports};
 use crate::{
-    examples::{self, Outside, Paths, Tested, Verdict},
-    rdf::read::Format,
+    examples::{self, Outside, Paths, Tested},
     support::{
-        error::{At, Error, Result},
+        error::{Error, Result},
         text::counted,
     },
     view,
     world::{self, World},
 };
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 /// Run example files as tests of shapes, and say which constraints they guard
 ///
@@ -71,14 +67,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(mut args: Args, console: &Console) -> Result<()> {
-    let (junit, html, is_json) = (args.junit.take(), args.html.take(), args.json);
-    if junit.is_some() && junit == html {
-        return Err(Error::input("--junit and --html name the same file"));
-    }
-    let inputs = [&args.inputs.paths()[..], &args.folders, &args.valid, &args.invalid].concat();
-    for (flag, file) in [("--junit", &junit), ("--html", &html)] {
-        file.iter().try_for_each(|file| check_report(file, &inputs).at(format_args!("{flag} {}", file.display())))?;
-    }
+    let examples = [&args.folders[..], &args.valid, &args.invalid].concat();
+    let subject = format!("{} under {}", io::names(&examples), io::names(&args.inputs.graph_paths()));
+    let (reports, is_json) = (Reports { junit: args.junit.take(), html: args.html.take(), subject }, args.json);
+    reports.check(&[args.inputs.paths(), examples].concat())?;
     let tested = test(args, console);
     if let Ok(tested) = &tested {
         io::stdout_to_the_end(|out| match is_json {
@@ -87,7 +79,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<()> {
         })?;
     }
     // A run that ends in an error writes its reports too, so that those of an earlier run are not taken for its own.
-    let written = write_reports(&tested, &console.warnings(), junit.as_deref(), html.as_deref());
+    let written = reports.write(&tested, &console.warnings());
     let tested = tested?;
     written?;
     verdict(&tested)
@@ -114,44 +106,6 @@ fn test(args: Args, console: &Console) -> Result<Tested> {
     }
     tested.warnings = console.warnings();
     Ok(tested)
-}
-
-/// Refuses to put a report in the place of an input or of any RDF file.
-fn check_report(file: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real && input.is_file())) {
-        return Err(Error::input("the report would replace an input").hint("give it a file of its own"));
-    }
-    let is_example = file.is_file() && Verdict::of_name(file).is_some() && Format::of_path(file).is_some();
-    if is_example || examples::is_rdf(file, false) || examples::is_rdf(&real, true) {
-        return Err(Error::input("this names an RDF file").hint("give the report a file of its own"));
-    }
-    Ok(())
-}
-
-fn write_reports(
-    tested: &Result<Tested>,
-    warnings: &[String],
-    junit: Option<&Path>,
-    html: Option<&Path>,
-) -> Result<()> {
-    if let Some(file) = junit {
-        let mut xml = Vec::new();
-        match tested {
-            Ok(tested) => view::junit::of_test(tested, &mut xml)?,
-            Err(error) => view::junit::of_error(error, warnings, &mut xml)?,
-        }
-        std::fs::write(file, xml).at(file.display())?;
-    }
-    if let Some(file) = html {
-        let mut page = Vec::new();
-        match tested {
-            Ok(tested) => view::html::of_test(tested).write(&mut page)?,
-            Err(error) => view::html::of_error(error, warnings).write(&mut page)?,
-        }
-        std::fs::write(file, page).at(file.display())?;
-    }
-    Ok(())
 }
 
 fn verdict(tested: &Tested) -> Result<()> {

@@ -29,7 +29,7 @@ pub use line::{Line, Type};
 pub use names::{Count, Stage, counts};
 pub use options::*;
 pub use reader::{Input, Reader};
-pub use score::{About, MEASURES, Missing, Score};
+pub use score::{About, MEASURES, Missing, NetEdits, Score};
 pub use shard::Shard;
 pub use spool::Spool;
 pub use term::{Edit, Term, no_world};

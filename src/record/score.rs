@@ -1,6 +1,6 @@
 //! The marks of one answer, and what scores say of their cases.
 
-use super::Clue;
+use super::{Clue, Edit};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -49,6 +49,17 @@ pub struct Score {
     /// If it was asked for: the failures that are left, or the error, as text for a model's next turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) net_edits: Option<NetEdits>,
+}
+
+/// What an answer deleted from the broken graph and added to it, in the suite's terms.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct NetEdits {
+    pub delete: Vec<Edit>,
+    pub add: Vec<Edit>,
+    /// How many are not listed.
+    pub more: usize,
 }
 
 /// How many marks [`Score::measures`] gives.

@@ -83,7 +83,10 @@ pub fn model(fields: &Fields) -> Value {
 
 /// Puts `answer_` before each of an answer's fields that has the name of one of the score's.
 pub fn set_apart(mut fields: Fields, marks: &Score) -> Fields {
-    let own = ["type", "error"].into_iter().chain(About::FIELDS).chain(marks.feedback.as_ref().map(|_| "feedback"));
+    let own = ["type", "error", "net_edits"]
+        .into_iter()
+        .chain(About::FIELDS)
+        .chain(marks.feedback.as_ref().map(|_| "feedback"));
     for name in own.chain(marks.measures().map(|measure| measure.0)) {
         let mut name = name.to_owned();
         let mut moving = fields.remove(&name);

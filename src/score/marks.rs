@@ -13,11 +13,14 @@ use crate::{
         matching::{self, Labels, Matched, Matcher},
         value::{self, Literals},
     },
-    record::{self, Case, Key, Score},
+    record::{self, Case, Key, NetEdits, Score},
     support::{Set, error::Result},
     task::Task,
     world::World,
 };
+
+/// The deletions, and the additions, that a score lists. An answer may well delete the whole graph.
+const LISTED_EDITS: usize = 25;
 
 pub enum Attempt {
     Builtin(Builtin),
@@ -118,6 +121,18 @@ impl Judge<'_> {
         }
     }
 
+    fn listed(&self, edits: &Delta<Quad>) -> NetEdits {
+        let terms = self.graphs.terms;
+        let first = |quads: &[Quad]| {
+            let mut quads = quads.to_vec();
+            terms.sort_quads(&mut quads);
+            quads.truncate(LISTED_EDITS);
+            quads
+        };
+        let lines = self.world.lines(terms, &Delta { delete: first(&edits.delete), add: first(&edits.add) });
+        NetEdits { more: edits.len() - lines.len(), delete: lines.delete, add: lines.add }
+    }
+
     /// `repaired` is in the suite's terms, and `failures` are those of the graph as it was written.
     fn compare(&self, repaired: &[Quad], failures: &[Failure]) -> Result<Score> {
         let Self { case, graphs, .. } = *self;
@@ -149,6 +164,7 @@ impl Judge<'_> {
             remaining,
             introduced: new.len(),
             collateral: edits.delete.len() - rightly_deleted,
+            net_edits: Some(self.listed(&edits)),
             ..Score::default()
         };
         let newly_failing = &new.into_iter().collect();

@@ -79,7 +79,7 @@ test("models stand side by side, and what they wrote stays text", () => {
   sh(`(misshape score suite answers; misshape score suite --builtin oracle) > scores
     misshape stats --html suite scores > scores.html`);
   return visit("scores.html", async (page) => {
-    assert.match(await page.innerText("#models"), /oracle\s+20\s+100%\s+84% to 100%.*by k.*by clue.*by component/s);
+    assert.match(await page.innerText("#models"), /oracle\s+20\s+100%\s+83.9% to 100%.*by k.*by clue.*by component/s);
     await page.selectOption("#answers select[name=model]", HOSTILE);
     await page.click("#answers tbody a");
     await page.waitForSelector("dialog[open]");
@@ -108,4 +108,125 @@ test("5,000 cases are all searched, and only some are drawn", () => {
     await page.fill("#cases input", "case-4999");
     assert.equal(await rows(page, "cases"), 1);
   });
+});
+
+const NARROW = { viewport: { width: 390, height: 844 } };
+const WIDE = { viewport: { width: 1280, height: 800 } };
+const isOpen = (page) => page.evaluate(() => document.querySelector("dialog").open);
+const options = (page, menu) => page.locator(`${menu} option`).allInnerTexts();
+
+/** The cells that reach past the right edge of the window. */
+const cutOff = (page) =>
+  page.$$eval("td, select", (all) =>
+    all.filter((cell) => cell.getBoundingClientRect().right > innerWidth).map((cell) => cell.textContent),
+  );
+
+test("Back closes a case, at the row that opened it", () =>
+  visit("many.html", async (page) => {
+    await page.click("#cases button");
+    const link = page.locator("#cases tbody a").nth(80);
+    await link.scrollIntoViewIfNeeded();
+    const top = await page.evaluate(() => scrollY);
+    assert.ok(top > 1000);
+    await link.click();
+    assert.ok(await isOpen(page));
+    await page.goBack();
+    assert.deepEqual([await isOpen(page), await page.evaluate(() => scrollY)], [false, top]);
+    assert.equal(await page.evaluate(() => document.activeElement.textContent), await link.innerText());
+    await page.goForward();
+    assert.ok(await isOpen(page));
+  }));
+
+test("the search finds what a row shows, counts follow the filters, and a reload keeps them", () =>
+  visit("test.html", async (page) => {
+    await page.fill("#cases input", "failed");
+    assert.equal(await rows(page, "cases"), 1);
+    assert.deepEqual(await options(page, "#cases select[name=expected]"), ["any", "invalid (1)", "valid (0)"]);
+    await page.fill("#cases input", "minimal");
+    await page.selectOption("#cases select[name=expected]", "valid");
+    const count = await rows(page, "cases");
+    assert.deepEqual(await options(page, "#cases select[name=status]"), ["any", "failed (0)", `passed (${count})`]);
+    await page.click("nav a:last-child");
+    await page.reload();
+    assert.equal(await page.inputValue("#cases input"), "minimal");
+    assert.equal(await page.inputValue("#cases select[name=expected]"), "valid");
+    assert.equal(await rows(page, "cases"), count);
+  }));
+
+test("an unknown case is not found", () =>
+  visit("suite.html", async (page) => {
+    assert.equal(await page.innerText("#subject"), "suite");
+    await page.goto(`${page.url()}#case=k09/case-000`);
+    assert.match(await page.innerText("dialog"), /k09\/case-000.*Not found/s);
+    await page.keyboard.press("Escape");
+    await page.waitForFunction(() => !location.hash.includes("case="));
+  }));
+
+/** Shapes with a long IRI, a part that cannot be evaluated, and a constraint that another masks. */
+function writeOddRun() {
+  const long = `<urn:${"long".repeat(60)}>`;
+  const shapes = `PREFIX sh: <http://www.w3.org/ns/shacl#>
+    ${long} sh:targetClass <urn:T> ; sh:property [ sh:path ${long} ; sh:minCount 1 ], [ sh:path <urn:q> ; sh:minCount 1 ] .
+    <urn:Odd> sh:targetClass <urn:T> ; sh:sparql [ sh:select "SELECT $this { SERVICE <urn:s> {} }" ] .`;
+  writeFileSync(join(folder, "odd.ttl"), shapes);
+  sh(`mkdir -p odd; echo '<urn:a> a <urn:T> .' > 'odd/my file.invalid.ttl'`);
+  return "misshape test -s odd.ttl odd --on-unsupported skip";
+}
+
+test("a run says what the terminal says, and a reason links to its example", async () => {
+  sh(`${writeOddRun()} --html ok.html; ${writeOddRun()} --min-coverage 50 --html gate.html || true`);
+  await visit("ok.html", async (page) => {
+    const header = await page.innerText("header");
+    assert.match(header, /ok, with \d warning.*odd under odd.ttl.*not evaluated\s+1.*Warning: .*SERVICE/s);
+    await page.click("#coverage small a");
+    assert.match(await page.innerText("dialog"), /my file.invalid.ttl.*<urn:a> a <urn:T>/s);
+  });
+  await visit("gate.html", async (page) => assert.match(await page.innerText("header"), /FAILED.*--min-coverage 50%/s));
+});
+
+test("every page fits both widths, and a failed row looks failed", async () => {
+  for (const size of [NARROW, WIDE]) {
+    for (const file of ["ok.html", "test.html", "suite.html", "scores.html"]) {
+      const look = async (page) => {
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.viewport.width, file);
+        assert.deepEqual(await cutOff(page), [], file);
+        if (file !== "test.html") return;
+        const papers = await page.$$eval("#cases tbody tr", (all) => all.map((it) => getComputedStyle(it).background));
+        assert.ok(papers[0] !== papers[1] && papers[1] === papers[2]);
+      };
+      await visit(file, look, size);
+    }
+  }
+});
+
+test("what a model got wrong can be found, and stands beside the right repair", () => {
+  const wrong = { id: "k01/case-000", model: "lazy", graph: "empty.nt" };
+  writeFileSync(join(folder, "lazy"), JSON.stringify(wrong));
+  sh(`touch empty.nt; (misshape score suite lazy; misshape score suite --builtin delete) > wrong
+    misshape stats --html suite wrong scores > wrong.html`);
+  return visit("wrong.html", async (page) => {
+    assert.match(await page.innerText("#models"), /isomorphic\s+The answer gives back the original graph/);
+    await page.selectOption("#answers select[name=result]", "not restored");
+    const models = await options(page, "#answers select[name=model]");
+    assert.ok(models.includes("oracle (0)") && models.includes("lazy (20)"), models);
+    await page.selectOption("#answers select[name=model]", "lazy");
+    assert.match(await page.innerText("#answers tbody"), /^conforms, but not restored.*unanswered/s);
+    await page.click("#answers tbody a");
+    const answer = (model) => page.locator("article", { hasText: `${model}: ` }).innerText();
+    assert.match(await answer("delete"), /deleted and added\s+- .*The right repair\s+[-+] /s);
+    assert.match(await answer("lazy"), /deleted and added\s+- .*and \d+ more\s+The right repair/s);
+  });
+});
+
+test("only all is 100%", async () => {
+  const score = (_, at) => {
+    const marks = { parses: true, conforms: true, relaxed: true, isomorphic: at >= 3 };
+    return JSON.stringify({ type: "score", case: `case-${at}`, model: "good", ...marks });
+  };
+  for (const [length, shown] of Object.entries({ 660: "99.5%", 9000: "99.9%" })) {
+    writeFileSync(join(folder, "nearly"), Array.from({ length }, score).join("\n"));
+    sh("misshape stats --html nearly > nearly.html");
+    const figure = "#models td[data-heading=isomorphic] b";
+    await visit("nearly.html", async (page) => assert.equal(await page.innerText(figure), shown));
+  }
 });

@@ -1,6 +1,6 @@
 //! The page of cases, of scores, or of both.
 
-use super::{Entry, Report, scores::Scores};
+use super::{Block, Entry, Report, diff_text, scores::Scores};
 use crate::{
     examples::Coverage,
     rdf::Prefixes,
@@ -11,26 +11,23 @@ use crate::{
         run::Run,
         text::name,
     },
-    view::{
-        diff::Diff,
-        groups::Scored,
-        page::{Page, Style},
-    },
+    view::groups::Scored,
     world::World,
 };
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Cases and scores, gathered from one stream or from each suite of a benchmark.
 pub struct Gathered {
     report: Report,
     scores: Scores,
-    worlds: BTreeSet<String>,
+    /// The prefixes of the cases, by the digest of their world.
+    worlds: BTreeMap<String, Prefixes>,
 }
 
 impl Gathered {
     pub fn new() -> Self {
         let report = Report { title: "misshape suite".to_owned(), noun: "Cases", ..Report::default() };
-        Self { report, scores: Scores::new(), worlds: BTreeSet::new() }
+        Self { report, scores: Scores::new(), worlds: BTreeMap::new() }
     }
 
     /// `prefix` goes before the ids of the cases. Coverage needs their `world`.
@@ -50,9 +47,10 @@ impl Gathered {
         cases.iter_mut().for_each(|case| case.id.insert_str(0, prefix));
         let (upstream, report) = (reader.finish()?, &mut self.report);
         let end = upstream.end();
-        self.worlds.extend(upstream.header.as_ref().map(|header| header.world.clone()));
+        let digest = upstream.header.as_ref().map(|header| header.world.clone());
         let prefixes = upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults();
-        report.warnings.extend(end.partial.then(|| "The stream is partial.".to_owned()));
+        self.worlds.extend(digest.map(|digest| (digest, prefixes.clone())));
+        report.warnings.extend(end.partial.then(|| "the stream is partial".to_owned()));
         report.entries.extend(cases.iter().map(|case| entry(case, &prefixes)));
         if let Some(world) = world.filter(|_| !cases.is_empty()) {
             report.add_coverage(&Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);
@@ -75,11 +73,6 @@ impl Gathered {
 }
 
 fn entry(case: &Case, prefixes: &Prefixes) -> Entry {
-    let text = |write: &dyn Fn(&mut Diff)| {
-        let mut page = Page::new(Style { colour: false, columns: None });
-        write(&mut Diff { page: &mut page, prefixes });
-        page.text.trim_end().to_owned()
-    };
     let mut gist = case.injections.first().map_or_else(String::new, |first| {
         let path = first.path.as_ref().map(|path| format!(" on {path}")).unwrap_or_default();
         prefixes.shorten_all(&format!("{} fails {}{path}", first.focus, first.component))
@@ -92,9 +85,7 @@ fn entry(case: &Case, prefixes: &Prefixes) -> Entry {
         ("clue", case.clue.iter().map(name).collect()),
         ("component", case.components().into_iter().map(|own| prefixes.shorten(own).into()).collect()),
     ];
-    let blocks = vec![
-        ("Edits and failures", text(&|diff| diff.case(case))),
-        ("Repair", text(&|diff| diff.delta(0, &case.repair.delete, &case.repair.add))),
-    ];
-    Entry { id: case.id.clone(), gist, facets: facets.into(), blocks }
+    let blocks = vec![Block { title: "Edits and failures", text: diff_text(prefixes, |diff| diff.case(case)) }];
+    let repair = Some(diff_text(prefixes, |diff| diff.delta(0, &case.repair.delete, &case.repair.add)));
+    Entry { id: case.id.clone(), gist, facets: facets.into(), blocks, repair }
 }

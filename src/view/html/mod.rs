@@ -7,8 +7,13 @@ mod tested;
 pub use cases::Gathered;
 pub use tested::{of_error, of_test};
 
+use super::{
+    diff::Diff,
+    page::{Page, Style},
+};
 use crate::{
     examples::{Coverage, Covered, State},
+    rdf::Prefixes,
     support::error::Result,
 };
 use askama::Template;
@@ -28,18 +33,22 @@ struct Document<'a> {
 pub struct Report {
     #[serde(skip)]
     title: String,
+    /// The files that it is about, as they were typed.
+    #[serde(skip)]
+    pub subject: String,
     #[serde(skip)]
     figures: Vec<(&'static str, String)>,
     #[serde(skip)]
     errors: Vec<String>,
     #[serde(skip)]
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
     /// What the entries are.
     noun: &'static str,
     entries: Vec<Entry>,
     /// The facets of the entries that get a chart.
     charts: Vec<&'static str>,
     coverage: Vec<Constraint>,
+    findings: Vec<Finding>,
     marks: Vec<&'static str>,
     /// By model, and then by model and each other field.
     tables: Vec<(&'static str, Vec<scores::Row>)>,
@@ -52,8 +61,25 @@ struct Entry {
     id: String,
     gist: String,
     facets: BTreeMap<&'static str, Vec<String>>,
-    /// Each with its title.
-    blocks: Vec<(&'static str, String)>,
+    blocks: Vec<Block>,
+    /// Of a case, as a diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repair: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Block {
+    title: &'static str,
+    text: String,
+}
+
+/// Of `lint`.
+#[derive(Serialize)]
+struct Finding {
+    level: String,
+    rule: String,
+    place: String,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -63,6 +89,13 @@ struct Constraint {
     state: &'static str,
     why: String,
     entries: Vec<String>,
+}
+
+/// What `write` makes of records, as plain text.
+fn diff_text(prefixes: &Prefixes, write: impl FnOnce(&mut Diff)) -> String {
+    let mut page = Page::new(Style { colour: false, columns: None });
+    write(&mut Diff { page: &mut page, prefixes });
+    page.text.trim_end().to_owned()
 }
 
 impl Report {

@@ -1,8 +1,9 @@
 //! Models side by side, and each of their answers.
 
-use super::Report;
+use super::{Report, diff_text};
 use crate::{
-    record::Score,
+    rdf::Prefixes,
+    record::{NetEdits, Score},
     support::error::{Error, Result},
     view::groups::{self, Estimate, Groups, Label, Scored, Summary},
 };
@@ -11,6 +12,9 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MARKS: [&str; 5] = ["reward", "isomorphic", "relaxed", "conforms", "parses"];
+/// By tier.
+const OUTCOMES: [&str; 5] =
+    ["does not parse", "still fails", "conforms, but not restored", "restored but for literals", "restored"];
 /// The fields that split the table of models.
 const SPLITS: [&str; 5] = ["suite", "k", "clue", "components", "cut"];
 
@@ -25,57 +29,97 @@ pub struct Row {
 #[derive(Serialize)]
 pub struct Answer {
     case: String,
+    suite: String,
     model: String,
     outcome: &'static str,
     marks: String,
     text: String,
+    /// What it deleted and added, as a diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edits: Option<String>,
+    #[serde(skip)]
+    net_edits: Option<NetEdits>,
+    #[serde(skip)]
+    world: String,
+    /// What tells its case from all others.
+    #[serde(skip)]
+    uid: String,
+}
+
+impl Answer {
+    fn new(score: &Scored) -> Self {
+        let Score { tier, reward, f1, remaining, introduced, collateral, error, net_edits, .. } = &score.marks;
+        let label = |name: &str| Label(score.field(name).clone()).to_string();
+        let mut given = ["sparql", "patch", "completion", "graph"].into_iter().map(|name| score.field(name));
+        let given = given.find(|value| !value.is_null());
+        let steps = given.map_or(&[][..], |given| given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice));
+        let texts = steps.iter().filter_map(Value::as_str).map(str::to_owned);
+        let reward = if reward.is_nan() { String::new() } else { format!("reward {reward:.2}; ") };
+        Self {
+            case: label("case"),
+            suite: label("suite"),
+            model: label("model"),
+            outcome: OUTCOMES[usize::from(*tier)],
+            marks: format!(
+                "{reward}f1 {f1:.2}; failures left {remaining}, new {introduced}; good triples deleted {collateral}"
+            ),
+            text: texts.chain(error.iter().map(|error| format!("Error: {error}"))).collect::<Vec<_>>().join("\n\n"),
+            edits: None,
+            net_edits: net_edits.clone(),
+            world: label("world"),
+            uid: score.case(),
+        }
+    }
+
+    fn spell_edits(&mut self, prefixes: &Prefixes) {
+        let Some(NetEdits { delete, add, more }) = self.net_edits.take() else { return };
+        let rest = if more == 0 { String::new() } else { format!("\nand {more} more") };
+        self.edits = Some(diff_text(prefixes, |diff| diff.delta(0, &delete, &add)) + &rest);
+    }
 }
 
 pub struct Scores {
     overall: Groups,
     splits: [Groups; SPLITS.len()],
     answers: Vec<Answer>,
+    /// Those that some summary lacks. Another run may have them.
+    missing: Vec<Answer>,
     worlds: BTreeSet<String>,
 }
 
 impl Scores {
     pub fn new() -> Self {
         let splits = SPLITS.map(|field| Groups::new([field, "model"]));
-        Self { overall: Groups::new(["model"]), splits, answers: Vec::new(), worlds: BTreeSet::new() }
+        Self {
+            overall: Groups::new(["model"]),
+            splits,
+            answers: Vec::new(),
+            missing: Vec::new(),
+            worlds: BTreeSet::new(),
+        }
     }
 
     pub fn add_summary(&mut self, summary: &Summary) {
         self.splits.iter_mut().chain([&mut self.overall]).for_each(|groups| groups.add_summary(summary));
+        for missing in &summary.missing {
+            let unanswered =
+                |model| Answer { outcome: "unanswered", ..Answer::new(&Scored::of_missing(missing, model)) };
+            self.missing.extend(missing.models.iter().map(unanswered));
+        }
     }
 
     pub fn add(&mut self, score: &Scored) {
         self.splits.iter_mut().chain([&mut self.overall]).for_each(|groups| groups.add(score));
-        let Score { tier, reward, f1, remaining, introduced, collateral, error, .. } = &score.marks;
-        let field = |name: &str| score.fields.get(name).filter(|value| !value.is_null());
-        let label = |name: &str| Label(field(name).cloned().unwrap_or_default()).to_string();
-        let given = ["sparql", "patch", "completion", "graph"].into_iter().find_map(field);
-        let steps = given.map_or(&[][..], |given| given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice));
-        let texts = steps.iter().filter_map(Value::as_str).map(str::to_owned);
-        self.worlds.extend(field("world").and_then(Value::as_str).map(str::to_owned));
-        let reward = if reward.is_nan() { String::new() } else { format!("reward {reward:.2}; ") };
-        self.answers.push(Answer {
-            case: label("case"),
-            model: label("model"),
-            outcome: ["does not parse", "still fails", "conforms", "right but for literals", "restored"]
-                [usize::from(*tier)],
-            marks: format!(
-                "{reward}f1 {f1:.2}; failures left {remaining}, new {introduced}; good triples deleted {collateral}"
-            ),
-            text: texts.chain(error.iter().map(|error| format!("Error: {error}"))).collect::<Vec<_>>().join("\n\n"),
-        });
+        self.worlds.extend(score.field("world").as_str().map(str::to_owned));
+        self.answers.push(Answer::new(score));
     }
 
-    /// `worlds` are the digests of the cases on the page.
-    pub fn finish(mut self, report: &mut Report, worlds: &BTreeSet<String>) -> Result<()> {
+    /// `worlds` are those of the cases on the page, by digest.
+    pub fn finish(mut self, report: &mut Report, worlds: &BTreeMap<String, Prefixes>) -> Result<()> {
         if self.answers.is_empty() {
             return Ok(());
         }
-        if !worlds.is_empty() && !self.worlds.is_subset(worlds) {
+        if !worlds.is_empty() && !self.worlds.iter().all(|world| worlds.contains_key(world)) {
             return Err(Error::input("these scores are of another world than these cases")
                 .hint("give the suite that was scored"));
         }
@@ -99,6 +143,12 @@ impl Scores {
         let figures = [("models", report.tables[0].1.len().to_string()), ("answers", self.answers.len().to_string())];
         report.figures.splice(0..0, figures);
         report.warnings.extend(self.overall.warnings());
+        let mut listed: BTreeSet<_> = self.answers.iter().map(|it| (it.uid.clone(), it.model.clone())).collect();
+        self.answers.extend(self.missing.into_iter().filter(|it| listed.insert((it.uid.clone(), it.model.clone()))));
+        let usual = Prefixes::default().with_defaults();
+        for answer in &mut self.answers {
+            answer.spell_edits(worlds.get(&answer.world).unwrap_or(&usual));
+        }
         self.answers.sort_by(|a, b| (&a.case, &a.model).cmp(&(&b.case, &b.model)));
         (report.title, report.marks, report.answers) = ("misshape scores".to_owned(), MARKS.into(), self.answers);
         Ok(())

@@ -1,9 +1,13 @@
 //! The page of a test run.
 
-use super::{Entry, Report};
+use super::{Block, Entry, Report};
 use crate::{
     examples::{Mismatch, Outcome, Status, Tested},
-    support::{error::Error, input::Source, text::name},
+    support::{
+        error::Error,
+        input::Source,
+        text::{counted, name},
+    },
 };
 use std::cmp::Reverse;
 
@@ -11,8 +15,13 @@ pub fn of_test(tested: &Tested) -> Report {
     let Tested { passed, failed, errors, results, coverage, .. } = tested;
     let mut results = Vec::from_iter(results);
     results.sort_by_key(|outcome| Reverse(outcome.status));
+    let verdict = match tested.warnings.len() {
+        _ if !tested.ok => "FAILED".to_owned(),
+        0 => "ok".to_owned(),
+        count => format!("ok, with {}", counted(count, "warning")),
+    };
     let mut report = Report {
-        title: format!("misshape test: {}", if tested.ok { "ok" } else { "FAILED" }),
+        title: format!("misshape test: {verdict}"),
         figures: [("passed", passed), ("failed", failed), ("errors", errors)]
             .map(|(label, count)| (label, count.to_string()))
             .into(),
@@ -41,13 +50,14 @@ fn entry(outcome: &Outcome) -> Entry {
         None => text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim().to_owned(),
     };
     let lines = outcome.problems.iter().flat_map(Mismatch::lines).map(|(indent, line)| " ".repeat(indent) + &line);
-    let problems =
-        (outcome.status != Status::Passed).then(|| ("What went wrong", lines.collect::<Vec<_>>().join("\n")));
+    let problems = (outcome.status != Status::Passed)
+        .then(|| Block { title: "What went wrong", text: lines.collect::<Vec<_>>().join("\n") });
     Entry {
         id: outcome.file.clone(),
         gist,
         facets: [("status", vec![name(&outcome.status)]), ("expected", outcome.expected.iter().map(name).collect())]
             .into(),
-        blocks: problems.into_iter().chain([("The file", text)]).collect(),
+        blocks: problems.into_iter().chain([Block { title: "The file", text }]).collect(),
+        repair: None,
     }
 }
