@@ -7,10 +7,7 @@ pub type Example = (&'static str, &'static str);
 
 pub const STATUSES: [(u8, &str); 3] = [
     (0, "Done, or the reader of the output went away."),
-    (
-        1,
-        "A check said no: a graph does not conform, a test fails, a case is false, nothing to draw, --strict, --exact.",
-    ),
+    (1, "A check said no, as when a graph does not conform, a test fails or a case is false."),
     (2, "Bad usage, bad input, a limit, or failed I/O."),
 ];
 

@@ -44,7 +44,8 @@ fn completions_know_the_flags() {
 fn short_help_has_few_flags_and_long_help_all_under_distinct_headings() {
     let scratch = Scratch::new();
     let flags = |help: &str| -> Vec<String> {
-        let lines = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+        let lines = help.lines().take_while(|line| *line != "Examples:");
+        let lines = lines.filter(|line| line.starts_with("  -") || line.starts_with("      --"));
         lines.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
     };
     for command in commands(&scratch) {
