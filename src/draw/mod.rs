@@ -12,7 +12,7 @@ mod trial;
 mod variety;
 
 pub use ceiling::Ceiling;
-pub use cover::constraints;
+pub use cover::countable;
 pub use options::DrawOptions;
 pub use pool::{Label, Pool};
 pub use probe::{Probed, Prober};

@@ -5,7 +5,7 @@
 
 use super::{Failure, Identity, Program, Validator};
 use crate::{
-    rdf::View,
+    rdf::{Store, Terms, View},
     shapes::{Bound, Check, ConstraintId, Shape, ShapeId, Shapes},
     support::{Set, error::Result},
 };
@@ -65,15 +65,27 @@ impl Guard<'_> {
     }
 }
 
+impl Program {
+    /// The failures of a store that has no inferred triples yet, if a constraint were deleted. The rules run again.
+    pub fn failures_without(&self, terms: &Terms, mut store: Store, constraint: ConstraintId) -> Result<Vec<Failure>> {
+        store.inferred = self.infer_without(View::new(terms, &store), &[constraint])?;
+        Validator::without(self, View::new(terms, &store), constraint).all_failures()
+    }
+}
+
 impl<'a> Validator<'a> {
     /// A validator that takes a constraint as deleted from the shapes.
     pub fn without(program: &'a Program, view: View<'a>, constraint: ConstraintId) -> Self {
+        Self::without_all(program, view, &[constraint])
+    }
+
+    pub fn without_all(program: &'a Program, view: View<'a>, constraints: &[ConstraintId]) -> Self {
         let mut validator = Self::new(program, view);
-        validator.without = Some(constraint);
+        validator.without = constraints.into();
         validator
     }
 
-    fn still_has(&self, failure: &Failure) -> bool {
+    pub fn still_has(&self, failure: &Failure) -> bool {
         self.failures_of(failure.focus, failure.constraint).iter().any(|found| found.identity() == failure.identity())
     }
 }

@@ -75,7 +75,7 @@ impl Validator<'_> {
         let passes = |value: &&Id| self.combines(check, **value, Reading::Surely);
         match check {
             _ if self.program.shapes[constraint].is_advice => true,
-            _ if check.shapes().is_empty() || self.without == Some(constraint) => {
+            _ if check.shapes().is_empty() || self.without.contains(&constraint) => {
                 self.holds_of(node, constraint, values)
             }
             Check::Qualified { bound, .. } => bound.allows(values.iter().filter(passes).count()),

@@ -21,6 +21,7 @@ use crate::{
     shapes::{Check, ConstraintId, LINE_BREAKS, QueryId, ShapeId},
     support::{Map, Set, error::Result},
 };
+use smallvec::SmallVec;
 use std::{
     borrow::Cow,
     cell::{Cell, RefCell},
@@ -95,8 +96,8 @@ pub struct Validator<'a> {
     pub(super) earlier: Option<(&'a Map<Site, bool>, &'a Set<Site>)>,
     /// Whether those sites are all that the edits reach, so that the reference's verdicts at hubs hold elsewhere too.
     pub(super) trusts_hubs: bool,
-    /// A constraint to take as deleted from the shapes.
-    pub(super) without: Option<ConstraintId>,
+    /// Constraints to take as deleted from the shapes.
+    pub(super) without: SmallVec<[ConstraintId; 1]>,
     /// Where to record the constraints that nested shapes were found to fail.
     pub(super) refuted: Option<&'a RefCell<BTreeSet<ConstraintId>>>,
     fixpoints: RefCell<Vec<Fixpoint>>,
@@ -117,7 +118,7 @@ impl<'a> Validator<'a> {
             watch: None,
             earlier: None,
             trusts_hubs: false,
-            without: None,
+            without: SmallVec::new(),
             refuted: None,
             fixpoints: RefCell::default(),
             culprit: Cell::new(None),
@@ -220,7 +221,7 @@ impl<'a> Validator<'a> {
 
     pub fn holds_of(&self, node: Id, constraint: ConstraintId, values: &[Id]) -> bool {
         match &self.program.shapes[constraint].check {
-            Check::Select(validator) if self.without != Some(constraint) => {
+            Check::Select(validator) if !self.without.contains(&constraint) => {
                 let plan = self.program.library.plan(validator.query);
                 !self.watched(Reader::Check(node, constraint), |view| self.evaluator.has_solution(plan, view, &[node]))
             }
@@ -324,7 +325,7 @@ impl<'a> Validator<'a> {
     /// Runs `work` with nothing remembered, so that all it depends on is read from `view`.
     fn apart<T>(&self, view: View, work: impl FnOnce(&Validator) -> T) -> T {
         let mut own = Validator::new(self.program, view);
-        (own.without, own.refuted) = (self.without, self.refuted);
+        (own.without, own.refuted) = (self.without.clone(), self.refuted);
         if let Err(error) = self.evaluator.finish() {
             own.evaluator.fail(error);
         }
@@ -338,7 +339,7 @@ impl<'a> Validator<'a> {
     fn find(&self, node: Id, constraint: ConstraintId, values: &[Id], found: &mut dyn FnMut(Finding) -> Flow) -> Flow {
         let check = &self.program.shapes[constraint].check;
         let holds = match check {
-            _ if self.without == Some(constraint) => true,
+            _ if self.without.contains(&constraint) => true,
             Check::Count(bound) => bound.allows(values.len()),
             Check::HasValue(wanted) => values.contains(wanted),
             Check::Qualified { bound, .. } => {

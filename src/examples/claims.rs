@@ -26,7 +26,7 @@ impl Claim {
             component.strip_prefix('<').and_then(|iri| iri.strip_prefix(SH)?.strip_suffix("ConstraintComponent>"));
         Self {
             focus: (!terms.is_blank(focus)).then(|| terms.text(focus).to_owned()),
-            path: path.map(|path| unordered(terms, path).sparql(terms)),
+            path: path.map(|path| path.unordered(terms).sparql(terms)),
             component: name.unwrap_or(component).to_owned(),
         }
     }
@@ -41,25 +41,6 @@ impl Claim {
     pub fn words(&self, world: &World) -> String {
         let focus = self.focus.as_deref().unwrap_or("a blank node");
         Headline { focus, component: &self.component, path: self.path.as_deref() }.words(&world.prefixes)
-    }
-}
-
-/// The same path, whatever the order of its alternatives.
-fn unordered(terms: &Terms, path: Path) -> Path {
-    let inner = |inner: Box<Path>| Box::new(unordered(terms, *inner));
-    let each = |parts: Vec<Path>| parts.into_iter().map(|part| unordered(terms, part)).collect::<Vec<_>>();
-    match path {
-        Path::Predicate(_) | Path::Except(_) => path,
-        Path::Inverse(path) => Path::Inverse(inner(path)),
-        Path::ZeroOrMore(path) => Path::ZeroOrMore(inner(path)),
-        Path::OneOrMore(path) => Path::OneOrMore(inner(path)),
-        Path::ZeroOrOne(path) => Path::ZeroOrOne(inner(path)),
-        Path::Sequence(parts) => Path::Sequence(each(parts)),
-        Path::Alternative(parts) => {
-            let mut parts = each(parts);
-            parts.sort_by_cached_key(|part| part.sparql(terms));
-            Path::Alternative(parts)
-        }
     }
 }
 
@@ -97,18 +78,6 @@ impl<'a> Reason<'a> {
     pub fn missing(&self) -> Option<(&'a Claim, usize, usize)> {
         let counts = self.needed.iter().map(|(&claim, &needed)| (claim, needed, self.found(claim).len()));
         counts.filter(|(_, needed, found)| found < needed).min()
-    }
-
-    /// The constraints without which a claim would not be met, in order.
-    pub fn rests_on(&self) -> Vec<ConstraintId> {
-        let mut constraints = Vec::new();
-        for (claim, &needed) in &self.needed {
-            let found = self.found(claim);
-            constraints.extend(found.iter().filter(|&own| found.iter().filter(|&other| other != own).count() < needed));
-        }
-        constraints.sort_unstable();
-        constraints.dedup();
-        constraints
     }
 }
 

@@ -1,7 +1,8 @@
-//! Which constraints the examples guard: those whose deletion from the shapes would fail a test.
+//! Which constraints the examples guard: those whose deletion from the shapes would change a verdict.
 
 use crate::{
     draw,
+    find::{Logic, Prover, Standing, Standings, Translation},
     record::{Case, Gap, Key, Uncovered},
     shapes::ConstraintId,
     support::{
@@ -18,10 +19,11 @@ use std::collections::BTreeMap;
 pub struct Coverage {
     pub guarded: usize,
     pub unguarded: usize,
+    pub redundant: usize,
     pub dead: usize,
     /// The parts of the shapes that were not evaluated. They are in none of the other counts.
     pub skipped: usize,
-    /// The share of those that are not dead that is guarded, from 0 to 100.
+    /// The share of those that are neither redundant nor dead that is guarded, from 0 to 100.
     pub percent: f64,
     /// All but `sh:property`, which checks nothing itself, in the order of their names.
     pub constraints: Vec<Covered>,
@@ -37,6 +39,8 @@ pub struct Covered {
     pub why: String,
     /// The files that guard it.
     pub examples: Vec<String>,
+    /// For a redundant one, the names of those that imply it.
+    pub implied_by: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
@@ -44,7 +48,9 @@ pub struct Covered {
 pub enum State {
     Guarded,
     Unguarded,
-    /// The shapes alone show that no graph can fail it.
+    /// It is proved that other constraints imply it.
+    Redundant,
+    /// It is proved that no graph can fail it.
     Dead,
 }
 
@@ -55,8 +61,6 @@ pub enum Bearing {
     Broken,
     /// It fails the constraint, but would fail without it too.
     Masked,
-    /// It is recorded as failing the constraint.
-    Reason,
     /// Its verdict would change without the constraint.
     Verdict,
 }
@@ -99,29 +103,41 @@ impl Coverage {
         bearings
             .iter()
             .for_each(|&(constraint, bearing, file)| by_constraint[constraint.index()].push((bearing, file)));
-        let covered = |id: ConstraintId, dead: Option<&str>| {
-            let own = &by_constraint[id.index()];
-            let (state, why) = match own.iter().rev().max_by_key(|(bearing, _)| bearing) {
-                Some((Bearing::Verdict, _)) => (State::Guarded, format!("without it, the {noun}'s verdict changes")),
-                Some((Bearing::Reason, _)) => (State::Guarded, format!("it is the {noun}'s recorded reason")),
-                Some((Bearing::Masked, file)) => (State::Unguarded, format!("{file} would be invalid without it too")),
-                Some((Bearing::Broken, file)) => (State::Unguarded, format!("the test of {file} does not pass")),
-                None => match dead {
-                    Some(sentence) => (State::Dead, sentence.to_owned()),
-                    None => (State::Unguarded, format!("no {noun} fails it")),
-                },
+        let terms = world.terms();
+        let logic = Logic::new(&terms);
+        let translation = Translation::new(&logic, &world.model);
+        let prover = Prover::new(&translation, &world.shapes_graph);
+        let standings = Standings::new(&prover);
+        let covered = |id: ConstraintId| {
+            let (own, mut implied_by) = (&by_constraint[id.index()], Vec::new());
+            let best = own.iter().rev().max_by_key(|(bearing, _)| bearing);
+            let standing = if matches!(best, Some((Bearing::Verdict, _))) { Standing::Open } else { standings.of(id) };
+            let (state, why) = match (standing, best) {
+                (Standing::Dead(sentence), _) => (State::Dead, sentence.to_owned()),
+                (Standing::Redundant(others), _) => {
+                    implied_by = others.iter().map(|&other| world.name(other).to_string()).collect();
+                    (State::Redundant, format!("implied by {}", world.names_beside(&others, shapes[id].shape)))
+                }
+                (_, Some((Bearing::Verdict, _))) => {
+                    (State::Guarded, format!("without it, the {noun}'s verdict changes"))
+                }
+                (_, Some((Bearing::Masked, file))) => {
+                    (State::Unguarded, format!("{file} would be invalid without it too"))
+                }
+                (_, Some((Bearing::Broken, file))) => (State::Unguarded, format!("the test of {file} does not pass")),
+                (_, None) => (State::Unguarded, format!("no {noun} fails it")),
             };
-            let guards = own.iter().filter(|(bearing, _)| *bearing >= Bearing::Reason);
+            let guards = own.iter().filter(|(bearing, _)| *bearing == Bearing::Verdict);
             let examples = guards.map(|(_, file)| (*file).to_owned()).collect();
-            Covered { constraint: world.key(id), name: world.name(id), state, why, examples }
+            Covered { constraint: world.key(id), name: world.name(id), state, why, examples, implied_by }
         };
-        let counted = draw::constraints(world).into_iter();
-        let mut constraints: Vec<Covered> = counted.map(|counted| covered(counted.constraint, counted.dead)).collect();
+        let mut constraints: Vec<Covered> = draw::countable(shapes).into_iter().map(covered).collect();
         constraints.sort_by(|a, b| (&a.name, a.constraint).cmp(&(&b.name, b.constraint)));
         let count = |state| constraints.iter().filter(|covered| covered.state == state).count();
-        let [guarded, unguarded, dead] = [State::Guarded, State::Unguarded, State::Dead].map(count);
+        let [guarded, unguarded, redundant, dead] =
+            [State::Guarded, State::Unguarded, State::Redundant, State::Dead].map(count);
         let percent = if unguarded == 0 { 100.0 } else { (100 * guarded) as f64 / (guarded + unguarded) as f64 };
-        Self { guarded, unguarded, dead, skipped: shapes.skipped.len(), percent, constraints }
+        Self { guarded, unguarded, redundant, dead, skipped: shapes.skipped.len(), percent, constraints }
     }
 
     /// Rounded down, so that 100% means all.

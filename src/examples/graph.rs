@@ -7,6 +7,7 @@ use crate::{
         load::{Document, Merge, load},
         read::{self, Format},
     },
+    shapes::{ConstraintId, Severity},
     support::{
         Set,
         error::{Error, Result},
@@ -15,6 +16,7 @@ use crate::{
     },
     world::World,
 };
+use std::collections::BTreeSet;
 
 /// The triples of all the graphs in an example, sorted, with blank nodes labelled by their content.
 pub fn read_example(world: &World, terms: &Terms, source: Source, run: Run) -> Result<Vec<Triple>> {
@@ -68,8 +70,68 @@ impl<'a> Graph<'a> {
         Validator::new(&self.world.model.program, self.view())
     }
 
-    pub fn guard(&self) -> Guard<'_> {
-        Guard { program: &self.world.model.program, view: self.view(), failures: self.failures(), baseline: &[] }
+    /// That of its worst failure. This is its verdict, as far as coverage goes.
+    pub fn severity(&self) -> Option<Severity> {
+        self.worst_of(self.failures())
+    }
+
+    fn worst_of(&self, failures: &[Failure]) -> Option<Severity> {
+        failures.iter().map(|failure| self.world.shapes().severity(failure.constraint, self.terms)).max()
+    }
+
+    /// Its failures of the worst severity, and the others.
+    fn by_severity(&self) -> (Vec<Failure>, Vec<Failure>) {
+        let worst = self.severity();
+        self.failures().iter().cloned().partition(|failure| self.worst_of(std::slice::from_ref(failure)) == worst)
+    }
+
+    pub fn worst_failures(&self) -> Vec<Failure> {
+        self.by_severity().0
+    }
+
+    fn guard<T>(&self, ask: impl FnOnce(Guard) -> T) -> T {
+        let (worst, lesser) = self.by_severity();
+        ask(Guard { program: &self.world.program, view: self.view(), failures: &worst, baseline: &lesser })
+    }
+
+    /// Whether its verdict would change without a constraint, with the inferred triples as they are.
+    pub fn guards(&self, constraint: ConstraintId) -> Result<bool> {
+        self.guard(|guard| guard.guards(constraint))
+    }
+
+    /// The constraints without which its verdict would change, in order, apart from `sh:property`.
+    pub fn guarded(&self) -> Result<Vec<ConstraintId>> {
+        let (mut guarded, store) = (self.guard(|guard| guard.guarded())?, &self.judged.store);
+        for constraint in self.stopping_rules() {
+            let asserted = BTreeSet::from_iter(store.own.triples().chain(store.shared.triples()));
+            let store = Store::new(store.background.clone(), asserted.into_iter());
+            guarded.retain(|&own| own != constraint);
+            if self.worst_of(&self.world.program.failures_without(self.terms, store, constraint)?) != self.severity() {
+                guarded.push(constraint);
+            }
+        }
+        guarded.sort_unstable();
+        Ok(guarded)
+    }
+
+    /// The constraints that are all that keeps some rule from firing at some focus.
+    fn stopping_rules(&self) -> BTreeSet<ConstraintId> {
+        let (validator, mut found) = (self.validator(), BTreeSet::new());
+        for rule in self.world.shapes().rules.iter().filter(|rule| !rule.conditions.is_empty()) {
+            for focus in validator.foci(rule.shape) {
+                let sites = rule.conditions.iter().map(|&condition| (focus, condition)).collect();
+                let Some(first) = validator.failures_in(sites, &mut Set::default()).into_iter().next() else {
+                    continue;
+                };
+                for constraint in validator.causes(&first).map(|(_, cause)| cause.constraint) {
+                    let without = Validator::without(&self.world.program, self.view(), constraint);
+                    if rule.conditions.iter().all(|&condition| without.conforms(focus, condition)) {
+                        found.insert(constraint);
+                    }
+                }
+            }
+        }
+        found
     }
 
     /// The failures, and those of the nested shapes inside them, each once.

@@ -13,7 +13,7 @@ mod run;
 
 pub use coverage::{Coverage, Covered, State};
 pub use find::{Paths, Verdict, documents, is_rdf};
-pub use make::{Destination, Made, make};
-pub use outcome::{Mismatch, Outcome, Status, Tested};
+pub use make::{Destination, Made, Origin, make};
+pub use outcome::{Change, Mismatch, Outcome, Status, Tested};
 pub use outside::Outside;
 pub use run::test;

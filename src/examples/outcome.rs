@@ -25,6 +25,8 @@ pub struct Outcome {
     /// None for a file whose name does not tell.
     pub expected: Option<Verdict>,
     pub status: Status,
+    /// What the shapes now make of it, if they are why it failed.
+    pub change: Option<Change>,
     /// Empty if it passed.
     pub problems: Vec<Mismatch>,
 }
@@ -36,6 +38,24 @@ pub enum Status {
     Failed,
     /// There is no verdict.
     Error,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    NewlyRejected,
+    NewlyAccepted,
+    StillInvalid,
+}
+
+impl Change {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NewlyRejected => "newly rejected",
+            Self::NewlyAccepted => "newly accepted",
+            Self::StillInvalid => "still invalid, for another reason",
+        }
+    }
 }
 
 /// One way in which an example did not do as expected, in words with prefixed names.
@@ -95,7 +115,14 @@ impl Mismatch {
 impl Outcome {
     pub fn new(file: String, expected: impl Into<Option<Verdict>>, problems: Vec<Mismatch>) -> Self {
         let status = problems.iter().map(Mismatch::status).max().unwrap_or(Status::Passed);
-        Self { file, expected: expected.into(), status, problems }
+        let expected = expected.into();
+        let change = problems.iter().find_map(|problem| match (problem.kind, expected?) {
+            (Kind::Verdict, Verdict::Valid) => Some(Change::NewlyRejected),
+            (Kind::Verdict, Verdict::Invalid) => Some(Change::NewlyAccepted),
+            (Kind::Reason | Kind::Severity, _) => Some(Change::StillInvalid),
+            _ => None,
+        });
+        Self { file, expected, status, change, problems }
     }
 }
 

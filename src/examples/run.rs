@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     engine::Failure,
-    shapes::ConstraintId,
+    shapes::{ConstraintId, Severity},
     support::{
         error::{At, Error, Result},
         input::Source,
@@ -117,9 +117,7 @@ fn try_example(
     let least = if problems.is_empty() { Bearing::Masked } else { Bearing::Broken };
     let mut bearings: Bearings = causes.iter().map(|cause| (cause.constraint, least)).collect();
     if problems.is_empty() {
-        let reason = Reason::new(world, terms, &recorded.reason, &causes);
-        bearings.extend(reason.rests_on().into_iter().map(|constraint| (constraint, Bearing::Reason)));
-        let guarded = graph.guard().guarded().at(&name)?;
+        let guarded = graph.guarded().at(&name)?;
         bearings.extend(guarded.into_iter().map(|constraint| (constraint, Bearing::Verdict)));
     }
     Ok((problems, bearings))
@@ -151,6 +149,12 @@ pub(super) fn problems(graph: &Graph, causes: &[Failure], verdict: Verdict, reco
     let regraded = regraded.into_iter().map(|(failure, was)| Mismatch {
         constraint: Some(world.name(failure.constraint).to_string()),
         ..Mismatch::new(Kind::Severity, severity(was), severity(world.severity(failure.constraint)))
+    });
+    let regraded: Vec<Mismatch> = regraded.collect();
+    let worst = recorded.results.iter().map(|(_, severity)| Severity::named(severity)).max();
+    let wrong = wrong.or_else(|| {
+        let (expected, found) = worst.zip(graph.severity()).filter(|(was, is)| is < was && regraded.is_empty())?;
+        Some(Mismatch::new(Kind::Severity, format!("severity {expected:?}"), format!("severity {found:?} at worst")))
     });
     wrong.map(|wrong| Mismatch { constraint: recorded.label.clone(), ..wrong }).into_iter().chain(regraded).collect()
 }

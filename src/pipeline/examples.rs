@@ -3,7 +3,8 @@
 use super::generate::{Drawn, GenerateOptions};
 use crate::{
     draw::DrawOptions,
-    examples::{Destination, Made, make},
+    examples::{Destination, Made, Origin, make},
+    find::terms::NAMESPACE,
     populate,
     suite::Suite,
     support::{
@@ -13,21 +14,20 @@ use crate::{
     world::Inputs,
 };
 
-/// Populates, covers and shrinks.
 pub fn of_shapes(inputs: Inputs, seed: u64, to: Destination, run: Run) -> Result<Made> {
+    let mut world = populate::load(inputs, run)?;
+    ["ex", "example"].into_iter().for_each(|prefix| world.schema_mut().prefixes.declare(prefix, NAMESPACE));
     let draw = DrawOptions { cover: true, seed, ..DrawOptions::default() };
-    draw.check()?;
-    let mut world = populate::world(inputs, seed, false, run)?;
-    ["ex", "example"].into_iter().for_each(|prefix| world.schema_mut().prefixes.declare(prefix, populate::NAMESPACE));
-    let cases = match Drawn::new(&world, &GenerateOptions { draw, ..GenerateOptions::default() }, run) {
-        // Shapes that nothing breaks may still have valid examples, or old ones to report.
-        Err(error) if error.kind() == ErrorKind::Check || world.reference.quads().is_empty() => Vec::new(),
-        drawn => drawn?.cases,
+    let options = GenerateOptions { draw, ..GenerateOptions::default() };
+    let cases = || match Drawn::new(&world, &options, run) {
+        // Data that nothing breaks adds no example.
+        Err(error) if error.kind() == ErrorKind::Check => Ok(Vec::new()),
+        drawn => Ok(drawn?.cases),
     };
-    make(&world, &cases, Some(populate::NAMESPACE), to, run)
+    make(&world, Origin::Shapes { seed, cases: &cases }, to, run)
 }
 
 pub fn of_suite(suite: &Suite, to: Destination, run: Run) -> Result<Made> {
     let world = suite.world(run)?;
-    make(&world, &suite.intact_cases(&world, run)?, None, to, run)
+    make(&world, Origin::Cases(&suite.intact_cases(&world, run)?), to, run)
 }

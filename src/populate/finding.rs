@@ -1,66 +1,57 @@
-//! Shapes that got no node, and why.
+//! Shapes that got no node, in words.
 
 use crate::{
+    find::{Clashing, Finder, Lack, Obstacle},
     shapes::{ConstraintId, ShapeId},
-    support::limits,
-    world::World,
+    world::Schema,
 };
 
-#[derive(Clone)]
-pub enum Obstacle {
-    /// No graph meets these constraints together.
-    Clash(Vec<ConstraintId>),
-    /// Each try still failed a constraint. The first failed this one.
-    Failure(ConstraintId),
-    /// The nodes conformed alone, and failed this constraint beside the others.
-    Company(ConstraintId),
-    NoValue,
-    /// The node conformed, but the target did not select it.
-    NoFocus,
-    Size,
+/// The shape by its name, or else by the way to it from one that has a name.
+fn place(schema: &Schema, shape: ShapeId) -> String {
+    match schema.shapes()[shape].constraints.first().map(|&constraint| schema.name(constraint)) {
+        Some(name) => [vec![name.shape], name.route].concat().join(", "),
+        None => schema.shape_name(shape),
+    }
 }
 
-pub struct Finding {
-    pub shape: ShapeId,
-    /// Whether the shape lacks a focus node. If not, it lacks a value, or is a branch that no node takes.
-    pub is_focus: bool,
-    pub obstacle: Obstacle,
+/// What is known before any graph is asked for: the clashes, and what every graph fails.
+pub fn of_shapes(schema: &Schema, finder: &Finder) -> Vec<String> {
+    let mut findings: Vec<String> = finder.prover.clashes().iter().map(|clash| of_clash(schema, clash)).collect();
+    for failure in finder.unmet.chunk_by(|a, b| a.constraint == b.constraint).map(|alike| &alike[0]) {
+        let why =
+            format!("every graph that it tried failed {}", schema.names_beside(&[failure.constraint], failure.shape));
+        findings.push(of_obstacle(schema, failure.shape, &Obstacle::Other(why)));
+    }
+    findings
 }
 
-impl Finding {
-    pub fn sentence(&self, world: &World) -> String {
-        let place = self.place(world);
-        let name = |&constraint: &ConstraintId| {
-            let name = world.name(constraint);
-            if name.shape == world.shape_name(world.owner(self.shape)) { name.rest() } else { name.to_string() }
-        };
-        let gave_up = format!("the search gave up on {place}");
-        match &self.obstacle {
-            Obstacle::Clash(constraints) => {
-                let names: Vec<String> = constraints.iter().map(|it| format!("[{}]", name(it))).collect();
-                let what = if self.is_focus { "nothing" } else { "no value" };
-                format!("{what} can satisfy {place}: these constraints clash: {}", names.join(" and "))
-            }
-            Obstacle::Failure(constraint) => format!("{gave_up}: its nodes still failed [{}]", name(constraint)),
-            Obstacle::Company(constraint) => {
-                format!("{gave_up}: its nodes conform alone, but beside the others they fail [{}]", name(constraint))
-            }
-            Obstacle::NoValue => format!("{gave_up}: it found no value that fits"),
-            Obstacle::NoFocus => format!("{gave_up}: its target selected none of the nodes that were tried"),
-            Obstacle::Size => format!(
-                "{gave_up}: one node of it needs more than the limit of {} values for a property, or of {} other nodes",
-                limits::EDITED_VALUES,
-                limits::SPECIMEN_NODES
-            ),
-        }
-    }
+fn of_clash(schema: &Schema, Clashing { shape, lack, constraints }: &Clashing) -> String {
+    let what = match lack {
+        Lack::Node => "nothing".to_owned(),
+        Lack::Focus(target) => format!("no focus by {}", schema.target_name(*target)),
+        Lack::Value => "no value".to_owned(),
+    };
+    format!(
+        "{what} can satisfy {}: these constraints clash: {}",
+        place(schema, *shape),
+        schema.names_beside(constraints, *shape)
+    )
+}
 
-    /// The shape by its name, or else by the way to it from one that has a name.
-    fn place(&self, world: &World) -> String {
-        let own = world.shapes()[self.shape].constraints.first().map(|&constraint| world.name(constraint));
-        match own {
-            Some(name) => [vec![name.shape], name.route].concat().join(", "),
-            None => world.shape_name(self.shape),
+pub fn of_obstacle(schema: &Schema, shape: ShapeId, obstacle: &Obstacle) -> String {
+    let why = match obstacle {
+        Obstacle::Failure(constraint, _) => {
+            format!("its nodes still failed {}", schema.names_beside(&[*constraint], shape))
         }
-    }
+        Obstacle::Other(reason) => reason.clone(),
+    };
+    format!("the search gave up on {}: {why}", place(schema, shape))
+}
+
+pub fn of_company(schema: &Schema, shape: ShapeId, constraint: ConstraintId) -> String {
+    let why = format!(
+        "its nodes conform alone, but beside the others they fail {}",
+        schema.names_beside(&[constraint], shape)
+    );
+    of_obstacle(schema, shape, &Obstacle::Other(why))
 }

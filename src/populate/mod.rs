@@ -1,37 +1,29 @@
 //! Making up nodes that conform, so that every constraint has a focus to attack.
 //!
-//! The graph is made of specimens. Each is one focus node with the nodes that it needs, and shows something that the
-//! shapes allow. It is built from what the shapes ask, checked, and mended by the solver.
+//! The graph is made of specimens. Each is a graph from the finder that shows something that the shapes allow.
 
-mod clash;
-mod draft;
+mod collection;
+mod edges;
 mod explore;
-mod finding;
-mod furnish;
-mod guide;
-mod mend;
-mod needs;
-mod specimen;
-mod surround;
-mod value;
-mod wish;
+pub mod finding;
+mod specimens;
 
-pub use value::NAMESPACE;
+pub use edges::{Edges, Topic, home};
+pub use specimens::Maker;
 
 use crate::{
+    find::{Finder, Logic, Prover, Translation},
     rdf::{Id, Terms, Triple},
-    shapes::ShapeId,
-    solve::{Limits, Setting},
     support::{
+        Map,
         error::{Error, Result},
         run::Run,
         text::counted,
     },
     world::{Inputs, World},
 };
+use collection::Collection;
 use explore::Explorer;
-use finding::{Finding, Obstacle};
-use guide::Guide;
 use std::io::Write;
 
 #[derive(Clone, Default)]
@@ -68,30 +60,35 @@ pub fn world(inputs: Inputs, seed: u64, is_exact: bool, run: Run) -> Result<Worl
     before.with_data(quads, run)
 }
 
+/// Variants end up in names, so they are kept small.
+pub fn first_variant(seed: u64) -> u64 {
+    seed % 999_983 * 1_000
+}
+
 pub fn make(world: &World, terms: &Terms, options: &Options, run: Run) -> Result<Population> {
-    let (shapes, validator) = (world.shapes(), world.model.validator(terms));
-    let limits = Limits { max_candidates: 6, ..Limits::default() };
-    let (guide, setting) = (Guide::new(world, &validator), Setting::new(&world.model, terms, &limits, false));
-    let mut explorer = Explorer::new(&guide, &setting, options);
-    let is_root = |&shape: &ShapeId| !shapes[shape].targets.is_empty() && !shapes[shape].constraints.is_empty();
-    let roots: Vec<ShapeId> = shapes.shape_ids().filter(is_root).collect();
-    if roots.is_empty() {
+    let logic = Logic::new(terms);
+    let translation = Translation::new(&logic, &world.model);
+    let prover = Prover::new(&translation, &world.shapes_graph);
+    let (finder, premises) = (Finder::new(&prover)?, prover.premises(prover.severities[0]));
+    if premises.theory.axioms().is_empty() {
         run.warn("no shape has both a target and a constraint, so there is nothing to make up");
     }
-    for (done, &shape) in (1..).zip(&roots) {
-        explorer.explore(shape)?;
-        run.observer.progress(done, Some(roots.len() as u64), "shapes populated");
-    }
-    explorer.multiply(options.nodes, &|triples| run.observer.progress(triples as u64, None, "triples made up"))?;
+    let mut explorer = Explorer {
+        world,
+        finder: &finder,
+        premises: &premises,
+        first_variant: first_variant(options.seed),
+        run,
+        edges: Edges::new(&prover),
+        collection: Collection::new(terms, &finder.ground),
+        instances: Map::default(),
+        findings: finding::of_shapes(world, &finder),
+    };
+    explorer.explore(options.nodes)?;
 
-    let mut findings = explorer.findings();
-    let merged = explorer.collection.merge(&guide)?;
-    for (shape, failure) in merged.lost {
-        if findings.iter().all(|finding| finding.shape != shape) {
-            findings.push(Finding { shape, is_focus: true, obstacle: Obstacle::Company(failure.constraint) });
-        }
-    }
-    findings.iter().for_each(|finding| run.warn(finding.sentence(world)));
+    let (merged, mut findings) = (explorer.collection.merge(world)?, explorer.findings);
+    findings.extend(merged.lost.iter().map(|(shape, failure)| finding::of_company(world, *shape, failure.constraint)));
+    findings.iter().for_each(|finding| run.warn(finding));
     Ok(Population { triples: merged.triples, missed: findings.len() })
 }
 

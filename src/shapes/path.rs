@@ -27,6 +27,25 @@ impl Path {
         }
     }
 
+    /// The same path, whatever the order of its alternatives.
+    pub fn unordered(self, terms: &Terms) -> Self {
+        let inner = |inner: Box<Self>| Box::new(inner.unordered(terms));
+        let each = |parts: Vec<Self>| parts.into_iter().map(|part| part.unordered(terms)).collect::<Vec<_>>();
+        match self {
+            Self::Predicate(_) | Self::Except(_) => self,
+            Self::Inverse(path) => Self::Inverse(inner(path)),
+            Self::ZeroOrMore(path) => Self::ZeroOrMore(inner(path)),
+            Self::OneOrMore(path) => Self::OneOrMore(inner(path)),
+            Self::ZeroOrOne(path) => Self::ZeroOrOne(inner(path)),
+            Self::Sequence(parts) => Self::Sequence(each(parts)),
+            Self::Alternative(parts) => {
+                let mut parts = each(parts);
+                parts.sort_by_cached_key(|part| part.sparql(terms));
+                Self::Alternative(parts)
+            }
+        }
+    }
+
     /// In SPARQL's syntax, with full IRIs and its grouping kept.
     pub fn sparql(&self, terms: &Terms) -> String {
         let joined =

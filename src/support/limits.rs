@@ -91,6 +91,8 @@ pub const LOOKUPS: u64 = 50_000;
 pub const LOOKUPS_PER_STEP: u64 = 500;
 /// Nodes that `populate` makes up so that one node can conform.
 pub const SPECIMEN_NODES: usize = 2_000;
+/// Steps that the finder may spend on one question.
+pub const FINDER_STEPS: usize = 1_000_000;
 /// Triples that `populate --nodes` makes up.
 pub const MADE_UP_TRIPLES: u64 = 100_000_000;
 /// Triples of an example that are tried one by one, to see whether it needs them.

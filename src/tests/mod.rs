@@ -2,6 +2,7 @@
 
 mod corpus;
 mod explain;
+mod find;
 mod incremental;
 mod labels;
 mod parsers;

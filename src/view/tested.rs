@@ -2,7 +2,7 @@
 
 use super::page::{Ink, Page, Style};
 use crate::{
-    examples::{Coverage, Covered, Made, Mismatch, Outcome, State, Status, Tested},
+    examples::{Change, Coverage, Covered, Made, Mismatch, Outcome, State, Status, Tested},
     support::text::counted,
 };
 
@@ -10,9 +10,7 @@ use crate::{
 pub fn tested(tested: &Tested, style: Style) -> String {
     let mut page = Page::new(style);
     page.line(0, &[(Ink::Plain, &format!("running {}", counted(tested.results.len(), "example")))]);
-    for outcome in tested.results.iter().filter(|outcome| outcome.status != Status::Passed) {
-        self::outcome(&mut page, outcome);
-    }
+    outcomes(&mut page, tested.results.iter().filter(|outcome| outcome.status != Status::Passed).collect());
     gaps(&mut page, &tested.coverage);
     let Tested { passed, failed, errors, coverage, .. } = tested;
     let verdict = if tested.ok { (Ink::Green, "ok") } else { (Ink::Red, "FAILED") };
@@ -20,12 +18,13 @@ pub fn tested(tested: &Tested, style: Style) -> String {
     page.gap();
     page.line(0, &[(Ink::Plain, "test result: "), verdict, (Ink::Plain, &counts)]);
     let (guarded, all) = (coverage.guarded, counted(coverage.guarded + coverage.unguarded, "constraint"));
-    let dead = if coverage.dead == 0 { String::new() } else { format!("; {} more can never fail", coverage.dead) };
+    let beside = |count: usize, what: &str| if count == 0 { String::new() } else { format!("; {count} more {what}") };
+    let (redundant, dead) = (beside(coverage.redundant, "implied by others"), beside(coverage.dead, "can never fail"));
     let skipped = match coverage.skipped {
         0 => String::new(),
         count => format!("; {} of the shapes not evaluated", counted(count, "part")),
     };
-    let line = format!("coverage: {guarded} of {all} guarded ({}){dead}{skipped}", coverage.shown());
+    let line = format!("coverage: {guarded} of {all} guarded ({}){redundant}{dead}{skipped}", coverage.shown());
     page.line(0, &[(Ink::Plain, &line)]);
     if let Some(shortfall) = tested.shortfall() {
         page.line(0, &[(Ink::Red, &shortfall)]);
@@ -44,8 +43,21 @@ pub fn made(made: &Made, style: Style) -> String {
     ] {
         files.iter().filter(|_| !is_first).for_each(|file| page.line(0, &[(ink, what), (Ink::Plain, file)]));
     }
-    made.stale.iter().for_each(|stale| outcome(&mut page, stale));
+    outcomes(&mut page, made.stale.iter().collect());
     page.text
+}
+
+/// Under a heading for what has become of each.
+fn outcomes(page: &mut Page, mut outcomes: Vec<&Outcome>) {
+    outcomes.sort_by_key(|outcome| (outcome.change.is_none(), outcome.change));
+    let has_headings = outcomes.iter().any(|outcome| outcome.change.is_some());
+    for alike in outcomes.chunk_by(|a, b| a.change == b.change) {
+        if has_headings {
+            page.gap();
+            page.line(0, &[(Ink::Yellow, &format!("{}:", alike[0].change.map_or("other problems", Change::words)))]);
+        }
+        alike.iter().for_each(|own| outcome(page, own));
+    }
 }
 
 fn outcome(page: &mut Page, outcome: &Outcome) {

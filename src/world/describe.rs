@@ -17,18 +17,10 @@ struct Label {
     path: Option<String>,
 }
 
-pub(super) fn severity(shapes: &Shapes, constraint: ConstraintId) -> Id {
-    match &shapes[constraint].check {
-        Check::Select(validator) => validator.severity,
-        _ => None,
-    }
-    .unwrap_or(shapes.source(constraint).severity)
-}
-
 impl Labels {
     pub fn new(shapes: &Shapes, terms: &Terms) -> Self {
         let label = |id: ConstraintId| {
-            let severity = severity(shapes, id);
+            let severity = shapes.severity_term(id);
             Label {
                 component: match shapes[id].check.component() {
                     Component::Shacl(name) => name.to_owned(),

@@ -65,6 +65,14 @@ impl Schema {
         Name { shape: self.shape_name(owner), path, route, parameter: self.parameter(constraint), argument }
     }
 
+    /// Each in brackets, and without its shape if a reader would look for `shape` under that one.
+    pub fn names_beside(&self, constraints: &[ConstraintId], shape: ShapeId) -> String {
+        let own = self.shape_name(self.owner(shape));
+        let names = constraints.iter().map(|&constraint| self.name(constraint));
+        let names = names.map(|name| format!("[{}]", if name.shape == own { name.rest() } else { name.to_string() }));
+        names.collect::<Vec<_>>().join(" and ")
+    }
+
     /// The nearest shape, at or above this one, that stands on its own: a node shape with a name or a target, a
     /// named property shape that several share, or one that nothing holds.
     pub fn owner(&self, shape: ShapeId) -> ShapeId {

@@ -1,6 +1,6 @@
 //! The W3C validation report.
 
-use super::{Schema, describe};
+use super::Schema;
 use crate::{
     engine::Failure,
     rdf::{Id, Terms, Triple, literal, vocab::SH},
@@ -50,7 +50,7 @@ impl Schema {
             report.add(node, "sourceShape", [source.node]);
             report.add(node, "sourceConstraintComponent", [component]);
             report.add(node, "sourceConstraint", constraint);
-            report.add(node, "resultSeverity", [describe::severity(shapes, failure.constraint)]);
+            report.add(node, "resultSeverity", [shapes.severity_term(failure.constraint)]);
             match messages {
                 [] => report.add(
                     node,

@@ -89,7 +89,8 @@ fn the_manifest_names_the_files_of_a_folder_of_shapes() {
     let scratch = Scratch::new();
     scratch.turtle("shapes/box.ttl", SHAPES).write("shapes/README", "");
     scratch.sh("misshape examples -s shapes --out tests").ok();
-    assert!(scratch.read("tests/manifest.ttl").contains("sht:shapesGraph <../shapes/box.ttl>\n"));
+    assert!(scratch.read("tests/manifest.ttl").contains("@prefix shapes: <../shapes/box.ttl> .\n"));
+    assert_eq!(scratch.read("tests/manifest.ttl").matches("box.ttl").count(), 1);
 }
 
 #[test]

@@ -164,6 +164,6 @@ fn coverage_counts_what_was_not_evaluated() {
     let scratch = shapes(
         "ex:S sh:targetClass ex:A ; sh:property [ sh:path ex:p ; sh:minCount 1 ; <http://datashapes.org/dash#stem> 'x' ] .",
     );
-    let tested = scratch.sh("misshape examples -s shapes.ttl --out tests; misshape test -s shapes.ttl tests");
+    let tested = scratch.sh("misshape examples -s shapes.ttl --on-unsupported skip --out tests; misshape test -s shapes.ttl --on-unsupported skip tests");
     assert!(tested.ok().stdout.contains("1 part of the shapes not evaluated"), "{}", tested.stdout);
 }

@@ -6,4 +6,4 @@ mod total;
 
 pub use choice::{Choice, Search};
 pub use gaps::{demand_complete, inherited, uncovered};
-pub use total::{Counted, constraints};
+pub use total::{Counted, constraints, countable};

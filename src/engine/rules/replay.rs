@@ -11,7 +11,7 @@ use super::{
 use crate::{
     engine::{Model, Program, Validator, classes::Classes},
     rdf::{Delta, GO, Id, Overlay, Reads, STOP, Stamp, Stamped, Store, Terms, Triple, View},
-    shapes::RuleId,
+    shapes::{ConstraintId, RuleId},
     support::{
         Set,
         error::{At, Error, Result},
@@ -23,13 +23,18 @@ use std::collections::BTreeMap;
 
 /// The inferred triples of a store that has none yet.
 pub fn infer(program: &Program, terms: &Terms, store: &Store, keeps_history: bool) -> Result<(Stamped, History)> {
-    infer_with(program, View::new(terms, store), keeps_history, &|_| true)
+    infer_with(program, View::new(terms, store), keeps_history, &|_| true, &[])
 }
 
 impl Program {
     /// What some of the rules infer in a store that has no inferred triples yet. The stamps are those of all the rules.
     pub fn infer(&self, terms: &Terms, store: &Store, rules: &dyn Fn(RuleId) -> bool) -> Result<Stamped> {
-        Ok(infer_with(self, View::new(terms, store), false, rules)?.0)
+        Ok(infer_with(self, View::new(terms, store), false, rules, &[])?.0)
+    }
+
+    /// What the rules would infer there if some constraints were deleted from the shapes.
+    pub(in crate::engine) fn infer_without(&self, view: View, deleted: &[ConstraintId]) -> Result<Stamped> {
+        Ok(infer_with(self, view, false, &|_| true, deleted)?.0)
     }
 }
 
@@ -38,12 +43,13 @@ fn infer_with(
     view: View,
     keeps_history: bool,
     rules: &dyn Fn(RuleId) -> bool,
+    deleted: &[ConstraintId],
 ) -> Result<(Stamped, History)> {
     let (none, schedule) = (History::default(), &program.schedule);
     let mut replay = Replay::new(program, view, &none, Overlay::default());
-    (replay.rules, replay.splits) = (rules, keeps_history);
+    (replay.rules, replay.deleted, replay.splits) = (rules, deleted, keeps_history);
     replay.outputs = keeps_history.then(Vec::new);
-    let validator = Validator::new(program, replay.base);
+    let validator = Validator::without_all(program, replay.base, deleted);
     for &shape in validator
         .in_play(&schedule.targets)
         .iter()
@@ -98,6 +104,8 @@ struct Replay<'a> {
     history: &'a History,
     /// Those that may fire.
     rules: &'a dyn Fn(RuleId) -> bool,
+    /// Constraints to take as deleted from the shapes.
+    deleted: &'a [ConstraintId],
     /// Whether wide firings are split, as a history and its replays need.
     splits: bool,
     overlay: Overlay,
@@ -122,6 +130,7 @@ impl<'a> Replay<'a> {
             base,
             history,
             rules: &|_| true,
+            deleted: &[],
             splits: true,
             overlay,
             live,
@@ -238,7 +247,8 @@ impl<'a> Replay<'a> {
             moment.firings.sort_unstable();
             moment.firings.dedup();
             let (mut made, overlay) = (Vec::new(), std::mem::take(&mut self.overlay));
-            let mut validator = Validator::new(self.program, self.base.with(&overlay).before(time).recording(&reads));
+            let view = self.base.with(&overlay).before(time).recording(&reads);
+            let mut validator = Validator::without_all(self.program, view, self.deleted);
             for number in moment.firings {
                 self.go_live(number, time, &mut moment.doubted);
                 self.fire(&validator, number, time, &mut made)?;

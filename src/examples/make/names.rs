@@ -1,7 +1,9 @@
 //! File names for people, such as `Dataset/publisher-minCount.invalid.ttl`.
 
-use super::{point::Point, valid::Topic};
+use super::point::Point;
 use crate::{
+    find::edits::Change,
+    populate::{Topic, home},
     rdf::{Id, Terms},
     shapes::{Check, Component, ConstraintId, Path, ShapeId, Target},
     world::World,
@@ -18,18 +20,21 @@ pub struct Names {
     pub stems: Vec<String>,
 }
 
-/// The shape under which a reader would look for another. A property shape that several share goes with `root`.
-pub fn home(world: &World, shape: ShapeId, root: ShapeId) -> ShapeId {
-    let owner = world.owner(shape);
-    if world.shapes()[owner].path.is_some() { world.owner(root) } else { owner }
-}
-
 impl Names {
     /// `root` is the targeted shape that fails.
-    pub fn of_point(world: &World, point: Point, root: ShapeId) -> Self {
+    pub fn of_point(world: &World, point: &Point, root: ShapeId) -> Self {
         let (speller, shape) = (Speller { world, terms: &world.terms() }, point.shape(world.shapes()));
-        let stems = match point {
+        let stems = match *point {
             Point::Constraint(constraint) | Point::Link(constraint) => speller.stems(constraint),
+            Point::Group(ref constraints) => speller.stems(constraints[0]),
+            Point::Loosened(constraint, position, ref change) => {
+                let word = match change {
+                    Change::Pattern(_) | Change::MemberDropped => format!("edit-{}", position + 1),
+                    Change::Inclusive => "several".to_owned(),
+                    _ => "edge".to_owned(),
+                };
+                speller.stems(constraint).into_iter().map(|words| [words, vec![word.clone()]].concat()).collect()
+            }
             Point::Target(_, position) => {
                 let (parameter, term) = world.shapes()[shape].targets[position].parameter();
                 let short = vec![speller.path(shape), parameter.to_owned()];
@@ -48,7 +53,6 @@ impl Names {
             Topic::Full(_) => vec![vec!["full".to_owned()], of_path("full")],
             Topic::Kinds(_) => vec![vec!["nodeKind".to_owned()], of_path("nodeKind")],
             Topic::Ways(_) => vec![of_path("alternatives")],
-            Topic::Fewest(_) => vec![of_path("fewest")],
             Topic::Constraint(constraint) => speller.stems(constraint),
         };
         speller.names(stems, shape, root)

@@ -1,174 +1,179 @@
-//! What an invalid example is there to show.
+//! What an invalid example is there to show: an edit after which its verdict would be better.
 
-use super::shrink::Flaws;
 use crate::{
-    engine::{Failure, Validator},
-    examples::{
-        claims::{Claim, Reason},
-        graph::Graph,
-        manifest::Entry,
+    engine::{Failure, is_negated},
+    examples::graph::Graph,
+    find::{
+        Edit, Translation, Truth,
+        edits::{self, Change, Direction},
     },
     rdf::Id,
-    shapes::{Bound, Check, ConstraintId, ShapeId, Shapes},
+    shapes::{Check, ConstraintId, ShapeId, Shapes},
     support::{Set, error::Result},
     world::World,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Point {
-    /// The graph fails this constraint.
+    /// This constraint is deleted.
     Constraint(ConstraintId),
-    /// It fails only through this `sh:property`, whose shape is also reached in another way.
+    /// These are all deleted. They imply each other, so deleting one changes nothing.
+    Group(Vec<ConstraintId>),
+    /// The constraint gets this one of its small edits, by position.
+    Loosened(ConstraintId, usize, Change),
+    /// This `sh:property` is deleted, whose shape is also reached in another way.
     Link(ConstraintId),
-    /// It fails at a node that only this one of a shape's targets selects, by position.
+    /// This one of a shape's targets is deleted, by position.
     Target(ShapeId, usize),
 }
 
 impl Point {
-    pub fn shape(self, shapes: &Shapes) -> ShapeId {
+    pub fn constraint(&self) -> Option<ConstraintId> {
         match self {
-            Self::Constraint(constraint) | Self::Link(constraint) => shapes[constraint].shape,
-            Self::Target(shape, _) => shape,
+            Self::Constraint(constraint) | Self::Loosened(constraint, ..) | Self::Link(constraint) => Some(*constraint),
+            Self::Group(constraints) => constraints.first().copied(),
+            Self::Target(..) => None,
+        }
+    }
+
+    pub fn shape(&self, shapes: &Shapes) -> ShapeId {
+        match self {
+            Self::Constraint(constraint) | Self::Loosened(constraint, ..) | Self::Link(constraint) => {
+                shapes[*constraint].shape
+            }
+            Self::Group(constraints) => shapes[constraints[0]].shape,
+            Self::Target(shape, _) => *shape,
         }
     }
 
     /// Such as `ex:BookShape, ex:author, sh:minCount 1`.
-    pub fn label(self, world: &World) -> String {
+    pub fn label(&self, world: &World) -> String {
         match self {
-            Self::Constraint(constraint) | Self::Link(constraint) => world.name(constraint).to_string(),
             Self::Target(shape, position) => {
-                let target = world.target_name(world.shapes()[shape].targets[position]);
-                format!("{}, {target}", world.shape_name(shape))
+                let target = world.target_name(world.shapes()[*shape].targets[*position]);
+                format!("{}, {target}", world.shape_name(*shape))
             }
+            _ => self.constraint().map(|constraint| world.name(constraint).to_string()).unwrap_or_default(),
         }
     }
 
-    /// The count or bound. An example that lay just beyond an earlier one does not notice this one being widened.
-    pub fn bound(self, world: &World) -> Option<String> {
-        let Self::Constraint(constraint) = self else { return None };
-        match world.shapes()[constraint].check {
-            Check::Count(_) | Check::Length(_) | Check::Range(..) | Check::Qualified { .. } => {
-                world.name(constraint).argument
-            }
-            _ => None,
-        }
+    /// The small edits of a constraint that may make the shapes looser.
+    pub fn loosenings(translation: &Translation, constraint: ConstraintId) -> Vec<(Self, Edit)> {
+        let is_negated = is_negated(translation.shapes, constraint);
+        let all = edits::of_constraint(translation, constraint).into_iter().enumerate();
+        let looser = all.filter(|(_, own)| is_negated || own.direction != Direction::Stricter);
+        looser.map(|(position, own)| (Self::Loosened(constraint, position, own.change), own.edit)).collect()
+    }
+
+    /// Whether the constraint is an `sh:property` whose shape would still be reached without it.
+    pub fn is_link(shapes: &Shapes, constraint: ConstraintId) -> bool {
+        let Check::Property(held) = shapes[constraint].check else { return false };
+        shapes[held].users.len() > 1 || !shapes[held].targets.is_empty()
     }
 
     /// The failures that show it, which may be nested. There are none if the graph misses the point.
-    pub fn failures(self, graph: &Graph) -> Vec<Failure> {
-        let mut failures = match self {
-            Self::Constraint(_) => graph.causes(),
-            _ => graph.failures().to_vec(),
+    pub fn failures(&self, graph: &Graph) -> Vec<Failure> {
+        let is_own = |failure: &Failure| match self {
+            Self::Group(constraints) => constraints.contains(&failure.constraint),
+            _ => Some(failure.constraint) == self.constraint(),
         };
+        let own: Vec<Failure> = graph.causes().into_iter().filter(is_own).collect();
         match self {
-            Self::Constraint(constraint) => failures.retain(|failure| failure.constraint == constraint),
-            Self::Link(link) if is_only_way(graph, &failing_foci(graph), link) => {}
-            Self::Link(_) => failures.clear(),
-            Self::Target(shape, _) => failures.retain(|failure| failure.shape == shape && self.selects(graph, failure)),
-        }
-        failures
-    }
-
-    fn selects(self, graph: &Graph, failure: &Failure) -> bool {
-        let Self::Target(shape, position) = self else { return false };
-        graph.validator().is_target(graph.world.shapes()[shape].targets[position], failure.focus)
-    }
-
-    /// What a manifest is to record: its failures, and any others that a manifest cannot tell from them.
-    pub fn reason(self, graph: &Graph) -> Vec<Failure> {
-        let claim = |failure: &Failure| Claim::of(graph.world, graph.terms, failure);
-        let claims: Set<Claim> = self.failures(graph).iter().map(claim).collect();
-        graph.causes().into_iter().filter(|cause| claims.contains(&claim(cause))).collect()
-    }
-
-    /// In order: whether it would fail without its point, its results, its distance from a minimum count, and the
-    /// nested failures that are beside the point.
-    pub fn flaws(self, graph: &Graph) -> Result<Option<Flaws>> {
-        let (failures, results) = (self.failures(graph), graph.failures().len());
-        if failures.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(match self {
-            Self::Constraint(constraint) => {
-                let is_guarded = graph.guard().guards(constraint)?;
-                let lack = failures.iter().map(|failure| lack(graph, failure)).min().unwrap_or(0);
-                [usize::from(!is_guarded), results, lack, if is_guarded { 0 } else { strays(graph, constraint) }]
+            Self::Link(_) | Self::Target(..) => graph.worst_failures(),
+            // One that decides who is validated, or that is negated, does its work without failing.
+            Self::Constraint(constraint) | Self::Loosened(constraint, ..)
+                if own.is_empty() && is_negated(graph.world.shapes(), *constraint) =>
+            {
+                graph.worst_failures()
             }
-            Self::Link(_) => [0, results, 0, 0],
-            Self::Target(shape, _) => {
-                let rivals = failures.iter().map(|failure| selecting(graph, shape, failure.focus).len() - 1);
-                [rivals.min().unwrap_or(0), results, 0, 0]
-            }
-        }))
+            _ => own,
+        }
     }
 
-    /// All that the test of an example would notice the loss of.
-    pub fn shown(graph: &Graph, entry: &Entry) -> Vec<Self> {
-        let (world, shapes, causes) = (graph.world, graph.world.shapes(), graph.causes());
-        let reason = Reason::new(world, graph.terms, &entry.recorded.reason, &causes).rests_on();
-        let mut points: Vec<Self> = reason.iter().map(|&constraint| Self::Constraint(constraint)).collect();
-        points.retain(|point| point.bound(world).is_none_or(|bound| Some(bound) == entry.notes.bound));
-
-        let foci = failing_foci(graph);
-        let failing: Set<ShapeId> = causes.iter().map(|cause| shapes[cause.constraint].shape).collect();
-        let (mut pending, mut seen) = (Vec::from_iter(failing), Set::default());
+    /// All that an invalid graph shows, apart from groups.
+    pub fn shown(translation: &Translation, graph: &Graph) -> Result<Vec<Self>> {
+        let (shapes, mut edits) = (translation.shapes, Vec::new());
+        let mut points: Vec<Self> = graph.guarded()?.into_iter().map(Self::Constraint).collect();
+        let causes = graph.causes();
+        let mut seen = Set::default();
+        let failing = causes.iter().map(|cause| cause.constraint).filter(|&own| seen.insert(own));
+        for constraint in failing.filter(|&own| points.contains(&Self::Constraint(own))) {
+            edits.extend(Self::loosenings(translation, constraint));
+        }
+        for negation in causes.iter().filter(|cause| {
+            matches!(shapes[cause.constraint].check, Check::Not(_) | Check::Xone(_) | Check::Qualified { .. })
+        }) {
+            let inside = inside(shapes, negation.constraint).into_iter().filter(|&own| is_negated(shapes, own));
+            edits.extend(inside.flat_map(|own| Self::loosenings(translation, own)));
+        }
+        let sites = failing_sites(translation, graph);
+        let is_in_play = |&link: &ConstraintId| {
+            let holder = &shapes.source(link);
+            holder.targets.is_empty()
+                || !holder.users.is_empty()
+                || sites.iter().any(|site| site.1 == shapes[link].shape)
+        };
+        let mut pending: Vec<ShapeId> = causes.iter().map(|cause| shapes[cause.constraint].shape).collect();
+        let mut seen = Set::default();
         while let Some(shape) = pending.pop() {
             let links = shapes[shape].users.iter().filter(|&&user| matches!(shapes[user].check, Check::Property(_)));
-            for &link in links.filter(|&&link| seen.insert(link) && is_only_way(graph, &foci, link)) {
-                points.push(Self::Link(link));
+            for link in links.copied().filter(is_in_play).filter(|&link| seen.insert(link)) {
                 pending.push(shapes[link].shape);
+                if Self::is_link(shapes, link) {
+                    edits.push((Self::Link(link), Edit::Delete(vec![link])));
+                }
             }
         }
-        for failure in graph.failures().iter().filter(|failure| reason.contains(&failure.constraint)) {
-            if let [position] = selecting(graph, failure.shape, failure.focus)[..] {
-                points.push(Self::Target(failure.shape, position));
+        if let Some(&(focus, shape)) = sites.first().filter(|site| shapes[site.1].targets.len() > 1) {
+            let validator = graph.validator();
+            for target in shapes[shape].targets_at(focus).filter(|&target| validator.is_target(target, focus)) {
+                let position = shapes[shape].targets.iter().position(|&own| own == target).unwrap_or(0);
+                edits.push((Self::Target(shape, position), Edit::Untarget(shape, target)));
             }
         }
-        points
+        let passing = edits.into_iter().filter(|(_, edit)| passes_after(translation, graph, &sites, edit));
+        points.extend(passing.map(|(point, _)| point));
+        Ok(points)
     }
 }
 
-/// The positions of the shape's targets that select a node.
-fn selecting(graph: &Graph, shape: ShapeId, node: Id) -> Vec<usize> {
-    let (targets, validator) = (&graph.world.shapes()[shape].targets, graph.validator());
-    (0..targets.len()).filter(|&position| validator.is_target(targets[position], node)).collect()
+/// The constraints of the shapes that a constraint holds, at any depth.
+fn inside(shapes: &Shapes, constraint: ConstraintId) -> Vec<ConstraintId> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), Set::default(), shapes[constraint].check.shapes().to_vec());
+    while let Some(shape) = pending.pop() {
+        if seen.insert(shape) {
+            found.extend(&shapes[shape].constraints);
+            pending.extend(shapes[shape].constraints.iter().flat_map(|&own| shapes[own].check.shapes()));
+        }
+    }
+    found
 }
 
-fn failing_foci(graph: &Graph) -> Vec<(Id, ShapeId)> {
+/// Each focus with a targeted shape that gives it a result of the graph's worst severity.
+fn failing_sites(translation: &Translation, graph: &Graph) -> Vec<(Id, ShapeId)> {
     let (validator, mut sites) = (graph.validator(), Vec::new());
+    let Some(worst) = graph.severity() else { return sites };
+    let truth = Truth::new(translation, &validator);
+    let failing: Set<Id> = graph.failures().iter().map(|failure| failure.focus).collect();
     for &shape in validator.targeted_shapes().iter() {
-        let failing = validator.foci(shape).into_iter().filter(|&focus| !validator.conforms(focus, shape));
-        sites.extend(failing.map(|focus| (focus, shape)));
+        // The result of a nested property shape has another focus than the shape's own.
+        let is_origin = graph.failures().iter().any(|failure| failure.shape == shape);
+        let foci = validator.foci(shape).into_iter().filter(|focus| is_origin || failing.contains(focus));
+        sites.extend(
+            foci.filter(|&focus| !truth.holds(focus, translation.reports_nothing(shape, worst)))
+                .map(|focus| (focus, shape)),
+        );
     }
     sites
 }
 
-fn is_only_way(graph: &Graph, failing: &[(Id, ShapeId)], link: ConstraintId) -> bool {
-    let without = Validator::without(&graph.world.model.program, graph.view(), link);
-    failing.iter().all(|&(focus, shape)| without.conforms(focus, shape))
-}
-
-/// How many values a failure of a minimum count lacks, beyond the one that makes it fail.
-fn lack(graph: &Graph, failure: &Failure) -> usize {
-    let constraint = &graph.world.shapes()[failure.constraint];
-    let (Check::Count(Bound::Min(least)) | Check::Qualified { bound: Bound::Min(least), .. }) = constraint.check else {
-        return 0;
-    };
-    let validator = graph.validator();
-    let values = validator.values(failure.focus, constraint.shape);
-    let count = values.iter().filter(|&&value| validator.passes(failure.focus, failure.constraint, value)).count();
-    usize::try_from(least).unwrap_or(usize::MAX).saturating_sub(count + 1)
-}
-
-/// The failures, at any depth, that are neither of a constraint nor inside one that is.
-fn strays(graph: &Graph, constraint: ConstraintId) -> usize {
-    let (validator, mut count) = (graph.validator(), 0);
-    for failure in graph.failures() {
-        let mut inside = None;
-        for (depth, cause) in validator.causes(failure) {
-            inside = inside.filter(|&own| own < depth).or((cause.constraint == constraint).then_some(depth));
-            count += usize::from(inside.is_none());
-        }
-    }
-    count
+fn passes_after(translation: &Translation, graph: &Graph, sites: &[(Id, ShapeId)], edit: &Edit) -> bool {
+    let Some(worst) = graph.severity() else { return false };
+    let (edited, validator) = (translation.edited(edit), graph.validator());
+    let truth = Truth::new(&edited, &validator);
+    sites.iter().all(|&(focus, shape)| {
+        let is_focus =
+            translation.shapes[shape].targets_at(focus).any(|own| truth.holds(focus, edited.selects(shape, own)));
+        !is_focus || truth.holds(focus, edited.reports_nothing(shape, worst))
+    })
 }

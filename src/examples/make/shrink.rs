@@ -5,13 +5,12 @@ use crate::{
     explain::Explainer,
     rdf::{Id, Terms, Triple},
     support::{
-        Map, Set,
+        Set,
         error::{ErrorKind, Result},
         limits,
     },
     world::World,
 };
-use std::collections::{BTreeMap, BTreeSet};
 
 /// How far a graph is from the best that it could be. The earlier numbers count for more.
 pub type Flaws = [usize; 4];
@@ -21,8 +20,6 @@ pub type Judge<'a> = &'a dyn Fn(&Graph) -> Result<Option<Flaws>>;
 
 /// Up to this many triples, they are tried one by one from the start.
 const FEW: usize = 64;
-/// Nodes of one kind that another of that kind may be replaced by.
-const STAND_INS: usize = 2;
 
 /// The excerpt for what an explainer was asked, with the triples of the background that it reads. Its nodes are foci
 /// of other shapes too, so it also has all that keeps them from failing those.
@@ -55,7 +52,7 @@ pub struct Shrinker<'a> {
     judge: Judge<'a>,
     /// Sorted.
     pub triples: Vec<Triple>,
-    pub flaws: Flaws,
+    flaws: Flaws,
 }
 
 impl<'a> Shrinker<'a> {
@@ -80,26 +77,20 @@ impl<'a> Shrinker<'a> {
         Ok(true)
     }
 
-    pub fn drop_all(&mut self, is_dropped: impl Fn(&Triple) -> bool) -> Result<bool> {
+    fn drop_all(&mut self, is_dropped: impl Fn(&Triple) -> bool) -> Result<bool> {
         let left: Vec<Triple> = self.triples.iter().copied().filter(|triple| !is_dropped(triple)).collect();
         Ok(left.len() < self.triples.len() && self.attempt(left)?)
     }
 
-    /// Puts one term for another, wherever that is a subject or an object.
-    pub fn replace(&mut self, old: Id, new: Id) -> Result<bool> {
-        let swap = |term: Id| if term == old { new } else { term };
-        self.attempt(self.triples.iter().map(|own| Triple::new(swap(own.s), own.p, swap(own.o))).collect())
-    }
-
     /// In the order of their text, which depends on no scope.
-    pub fn in_order(&self) -> Vec<Triple> {
+    fn in_order(&self) -> Vec<Triple> {
         let mut triples = self.triples.clone();
         triples.sort_by(|a, b| self.terms.order_all(&a.ids(), &b.ids()));
         triples
     }
 
-    /// Drops triples until no single one can go. If it `shares`, one node may also do the work of two.
-    pub fn shrink(&mut self, shares: bool) -> Result<()> {
+    /// Drops triples until no single one can go.
+    pub fn shrink(&mut self) -> Result<()> {
         self.drop_runs()?;
         let mut size = usize::MAX;
         while self.triples.len() < size && self.triples.len() <= limits::SHRUNK_TRIPLES {
@@ -108,9 +99,6 @@ impl<'a> Shrinker<'a> {
             // From the end, so that of two values the one that sorts first stays.
             for triple in self.in_order().into_iter().rev() {
                 self.drop_all(|own| *own == triple)?;
-            }
-            if shares {
-                self.share_nodes()?;
             }
         }
         Ok(())
@@ -144,49 +132,6 @@ impl<'a> Shrinker<'a> {
                 }
             }
             self.drop_all(|triple| above.contains(&triple.s))?;
-        }
-        Ok(())
-    }
-
-    /// Leads the links to a node to an earlier one with the same classes and properties, as where a publisher is also
-    /// the creator.
-    fn share_nodes(&mut self) -> Result<()> {
-        let (rdf_type, mut earlier) = (self.terms.vocab().rdf_type, Map::<_, Vec<Id>>::default());
-        for own in self.in_order().chunk_by(|a, b| a.s == b.s) {
-            let feature = |triple: &Triple| (triple.p, (triple.p == rdf_type).then_some(triple.o));
-            let (node, alike) = (own[0].s, earlier.entry(BTreeSet::from_iter(own.iter().map(feature))).or_default());
-            let mut is_gone = false;
-            for &other in alike.iter().take(STAND_INS) {
-                let links: Vec<&Triple> = self.triples.iter().filter(|triple| triple.o == node).collect();
-                if is_gone || links.is_empty() || links.iter().any(|link| link.s == other) {
-                    continue;
-                }
-                let rest = self.triples.iter().filter(|triple| triple.s != node);
-                let led = rest.map(|&triple| if triple.o == node { Triple { o: other, ..triple } } else { triple });
-                is_gone = self.attempt(led.collect())?;
-            }
-            alike.extend((!is_gone).then_some(node));
-        }
-        Ok(())
-    }
-
-    /// Numbers the nodes in a namespace afresh: `ex:agent-17` becomes `ex:agent`, or `ex:agent-1` if there are more.
-    pub fn renumber(&mut self, namespace: &str) -> Result<()> {
-        let (terms, mut series) = (self.terms, BTreeMap::<&str, BTreeSet<(u64, Id)>>::new());
-        let nodes = self.triples.iter().flat_map(|triple| [triple.s, triple.o]);
-        for node in nodes.filter(|&node| !self.world.model.store.background.has_node(node)) {
-            let parts = terms.iri(node).filter(|iri| iri.starts_with(namespace)).and_then(|iri| iri.rsplit_once('-'));
-            if let Some((stem, Ok(number))) = parts.map(|(stem, number)| (stem, number.parse())) {
-                series.entry(stem).or_default().insert((number, node));
-            }
-        }
-        for (stem, nodes) in series {
-            for (number, &(_, node)) in (1..).zip(&nodes) {
-                let name = terms.intern_iri(&if nodes.len() == 1 { stem.into() } else { format!("{stem}-{number}") });
-                if self.triples.iter().all(|triple| !triple.ids().contains(&name)) {
-                    self.replace(node, name)?;
-                }
-            }
         }
         Ok(())
     }

@@ -1,11 +1,10 @@
 //! The examples that a folder has, old and new, and what they show between them.
 
 use super::{
-    Draft, Maker, Purpose,
-    edge::{Edge, Gauge},
     folder::{Change, Folder, Nameless, path},
     names::{Names, folded},
     point::Point,
+    text::{ALSO_FAILS, Example, Maker, Purpose},
 };
 use crate::{
     engine::Failure,
@@ -13,19 +12,20 @@ use crate::{
         Mismatch, Outcome, Status, Verdict,
         claims::Claim,
         graph::{Graph, read_example},
-        manifest::{self, Additions, Entry, Manifest, Notes},
+        manifest::{self, Additions, Entry, Manifest},
         outcome::Kind,
         run::{problems, unreadable},
     },
-    rdf::Terms,
+    find::{Standing, Standings, Translation, Truth},
+    populate::Edges,
+    shapes::ConstraintId,
     support::{
         Set,
         error::{At, Result},
         input::Source,
-        run::Run,
     },
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::Cursor};
 
 /// What a run did to a folder. Files go by their paths as the user would type them.
 #[derive(Default)]
@@ -49,46 +49,48 @@ struct Stale {
 
 pub struct Stock<'a> {
     maker: &'a Maker<'a>,
-    terms: &'a Terms<'a>,
-    gauge: &'a Gauge,
+    translation: &'a Translation<'a>,
     folder: Folder,
     kept: BTreeMap<String, Entry>,
     stale: BTreeMap<String, Stale>,
-    new: Vec<(Draft, Entry)>,
+    new: Vec<(Example, Entry)>,
     /// The folded names that the kept examples have, and that the new ones would like best.
     wished: Set<String>,
     pub points: Set<Point>,
-    pub edges: Set<Edge>,
-    /// The text of each invalid example, with the failures of its report.
-    pub failing: Vec<(String, Vec<Failure>)>,
+    pub edges: Edges,
+    /// The constraints that some example is there to fail, whether or not it guards them.
+    pub explained: Set<ConstraintId>,
 }
 
 impl<'a> Stock<'a> {
-    pub fn new(maker: &'a Maker, terms: &'a Terms, gauge: &'a Gauge, folder: Folder) -> Self {
-        let (kept, stale, new, wished, points, edges, failing) = Default::default();
-        Self { maker, terms, gauge, folder, kept, stale, new, wished, points, edges, failing }
+    pub fn new(maker: &'a Maker, translation: &'a Translation<'a>, edges: Edges, folder: Folder) -> Self {
+        let (kept, stale, new, wished, points, explained) = Default::default();
+        Self { maker, translation, folder, kept, stale, new, wished, points, edges, explained }
     }
 
     /// Tests an old example. One that is gone will be made again, if it is still needed.
-    pub fn review(&mut self, name: String, entry: Entry, run: Run) -> Result<()> {
-        let (world, terms, file) = (self.maker.world, self.terms, self.folder.root.join(&name));
+    pub fn review(&mut self, name: String, entry: Entry, standings: &Standings) -> Result<()> {
+        let (world, terms, file) = (self.maker.world, self.translation.logic.terms, self.folder.root.join(&name));
         let Some(verdict) = Verdict::of_name(&file).filter(|_| file.is_file()) else { return Ok(()) };
         let text = std::fs::read(&file).at(file.display())?;
-        let is_ours = self.folder.is_plain_file(&name) && entry.notes.digest == Some(manifest::digest(&text));
-        let triples = read_example(world, terms, Source::File(file.clone()), run);
+        let is_ours = self.folder.is_plain_file(&name) && entry.digest == Some(manifest::digest(&text));
+        let triples = read_example(world, terms, Source::File(file.clone()), self.maker.run);
         let mismatches = match triples.and_then(|triples| Graph::new(world, terms, &triples)) {
             Err(error) => vec![unreadable(verdict, &error)],
             Ok(graph) => {
-                let mut causes = graph.causes();
-                let mismatches = problems(&graph, &causes, verdict, &entry.recorded);
+                let mut reason = graph.causes();
+                let mismatches = problems(&graph, &reason, verdict, &entry.recorded);
+                let is_any = entry.recorded.reason.is_empty();
+                reason.retain(|cause| is_any || entry.recorded.reason.contains(&Claim::of(world, terms, cause)));
                 // A severity is in the manifest, which is ours even where the file is not.
                 let is_excused = |own: &Mismatch| self.maker.updates && !is_ours && own.kind == Kind::Severity;
-                if mismatches.iter().all(is_excused) {
-                    causes.retain(|cause| entry.recorded.reason.contains(&Claim::of(world, terms, cause)));
-                    let entry = Entry::new(&graph, &causes, entry.recorded.label, entry.notes);
-                    self.count(&graph, &entry, &String::from_utf8_lossy(&text));
+                let is_replaced =
+                    self.maker.updates && is_ours && !is_any && is_outdated(&graph, &reason, &text, standings)?;
+                if mismatches.iter().all(is_excused) && !is_replaced {
+                    self.count(&graph, &reason)?;
+                    let recorded = if is_any { Vec::new() } else { narrowed(&graph, reason)? };
                     self.wished.insert(folded(&name));
-                    self.kept.insert(name, entry);
+                    self.kept.insert(name, Entry::new(&graph, &recorded, entry.recorded.label, entry.digest));
                     return Ok(());
                 }
                 mismatches
@@ -99,13 +101,17 @@ impl<'a> Stock<'a> {
         Ok(())
     }
 
-    fn count(&mut self, graph: &Graph, entry: &Entry, text: &str) {
+    /// Tells whether the graph shows anything new.
+    fn count(&mut self, graph: &Graph, reason: &[Failure]) -> Result<bool> {
         if graph.failures().is_empty() {
-            self.edges.extend(self.gauge.edges(&graph.validator()));
-        } else {
-            self.points.extend(Point::shown(graph, entry));
-            self.failing.push((text.to_owned(), graph.failures().to_vec()));
+            let new = self.edges.new_in(&Truth::new(self.translation, &graph.validator()));
+            self.edges.mark_shown(&new);
+            return Ok(!new.is_empty());
         }
+        let before = self.points.len() + self.explained.len();
+        self.points.extend(Point::shown(self.translation, graph)?);
+        self.explained.extend(reason.iter().map(|failure| failure.constraint));
+        Ok(self.points.len() + self.explained.len() > before)
     }
 
     /// Whether no valid example has, or is about to get, the first of these names.
@@ -113,35 +119,41 @@ impl<'a> Stock<'a> {
         !self.wished.contains(&folded(&path(&names.folder, &names.stems[0], Verdict::Valid)))
     }
 
-    /// Takes a new example if, read back from its text, it shows something that none before it does.
-    pub fn offer(&mut self, draft: Draft) -> Result<()> {
-        let (world, triples) = (self.maker.world, self.maker.parse(self.terms, &draft.text)?);
-        let graphs = Graph::both(world, self.terms, &triples).collect::<Result<Vec<_>>>()?;
-        let (graph, verdict) = (&graphs[0], draft.purpose.verdict());
-        if graphs.iter().any(|graph| graph.failures().is_empty() != (verdict == Verdict::Valid)) {
-            return Ok(());
-        }
-        let digest = Some(manifest::digest(draft.text.as_bytes()));
-        let entry = match draft.purpose {
-            Purpose::Invalid(point) => {
-                let notes = Notes { digest, bound: point.bound(world) };
-                let entry = Entry::new(graph, &point.reason(graph), Some(point.label(world)), notes);
-                if self.points.contains(&point) || !Point::shown(graph, &entry).contains(&point) {
-                    return Ok(());
-                }
-                entry
-            }
-            Purpose::Valid(topic) => {
-                if !self.lacks(&draft.names) && self.gauge.edges(&graph.validator()).is_subset(&self.edges) {
-                    return Ok(());
-                }
-                Entry::new(graph, &[], Some(topic.label(world)), Notes { digest, bound: None })
+    /// Takes a new example if, read back from its text, it shows something that none before it does. Tells whether it
+    /// has its verdict, and its reason, with the background and without it.
+    pub fn offer(&mut self, example: Example) -> Result<bool> {
+        let (world, terms) = (self.maker.world, self.translation.logic.terms);
+        let source = Source::stream("an example", Cursor::new(example.text.clone()));
+        let triples = read_example(world, terms, source, self.maker.run)?;
+        let graphs = Graph::both(world, terms, &triples).collect::<Result<Vec<_>>>()?;
+        let (graph, verdict) = (&graphs[0], example.purpose.verdict());
+        let failures = match &example.purpose {
+            Purpose::Invalid(point) => point.failures(graph),
+            Purpose::Valid(_) => Vec::new(),
+        };
+        let reason = match &example.purpose {
+            // Any one of the group is reason enough, so that deleting one fails no test.
+            Purpose::Invalid(Point::Group(_)) => Vec::new(),
+            _ => {
+                let claims: Set<Claim> = failures.iter().map(|failure| Claim::of(world, terms, failure)).collect();
+                let alike = graph.causes().into_iter().filter(|cause| claims.contains(&Claim::of(world, terms, cause)));
+                narrowed(graph, alike.collect())?
             }
         };
-        self.count(graph, &entry, &draft.text);
-        self.wished.insert(folded(&path(&draft.names.folder, &draft.names.stems[0], verdict)));
-        self.new.push((draft, entry));
-        Ok(())
+        let entry = Entry::new(
+            graph,
+            &reason,
+            Some(example.purpose.label(world)),
+            Some(manifest::digest(example.text.as_bytes())),
+        );
+        if graphs.iter().any(|graph| !problems(graph, &graph.causes(), verdict, &entry.recorded).is_empty()) {
+            return Ok(false);
+        }
+        if self.count(graph, &failures)? || verdict == Verdict::Valid && self.lacks(&example.names) {
+            self.wished.insert(folded(&path(&example.names.folder, &example.names.stems[0], verdict)));
+            self.new.push((example, entry));
+        }
+        Ok(true)
     }
 
     pub fn len(&self) -> usize {
@@ -150,11 +162,11 @@ impl<'a> Stock<'a> {
 
     /// Changes the folder. `additions` are what people added to its manifest.
     pub fn write(self, additions: Additions) -> Result<Made> {
-        let Self { maker, terms, mut folder, kept: mut entries, stale, new, .. } = self;
-        let nameless = new.iter().map(|(draft, _)| Nameless {
-            names: &draft.names,
-            verdict: draft.purpose.verdict(),
-            text: &draft.text,
+        let Self { maker, translation, mut folder, kept: mut entries, stale, new, .. } = self;
+        let nameless = new.iter().map(|(example, _)| Nameless {
+            names: &example.names,
+            verdict: example.purpose.verdict(),
+            text: &example.text,
         });
         let freed: Vec<&str> = stale.keys().map(String::as_str).collect();
         let names = folder.name_all(&nameless.collect::<Vec<_>>(), &freed);
@@ -163,7 +175,7 @@ impl<'a> Stock<'a> {
             (Made { kept: entries.len(), ..Made::default() }, BTreeMap::new(), Set::default());
         for (name, Stale { entry, outcome, is_ours }) in stale {
             if maker.updates && is_ours && outcome.status != Status::Error {
-                gone.insert(name, entry.notes.digest.unwrap_or_default());
+                gone.insert(name, entry.digest.unwrap_or_default());
                 continue;
             }
             made.edited += usize::from(!is_ours);
@@ -173,9 +185,9 @@ impl<'a> Stock<'a> {
         }
         // What would replace an example waits for as long as that one does.
         let mut texts = BTreeMap::new();
-        for (name, (draft, entry)) in names.into_iter().zip(new).filter(|(name, _)| !held.contains(&folded(name))) {
+        for (name, (example, entry)) in names.into_iter().zip(new).filter(|(name, _)| !held.contains(&folded(name))) {
             entries.insert(name.clone(), entry);
-            texts.insert(name, draft.text);
+            texts.insert(name, example.text);
         }
         let typed = |name: &String| folder.root.join(name).display().to_string();
         made.removed = gone.keys().filter(|name| !texts.contains_key(*name)).map(typed).collect();
@@ -183,8 +195,29 @@ impl<'a> Stock<'a> {
         made.added = texts.keys().filter(|name| !gone.contains_key(*name)).map(typed).collect();
 
         let shapes = folder.shapes_paths(maker.world)?;
-        let manifest = Manifest { is_ours: true, entries, additions }.text(maker.world, terms, &shapes);
+        let manifest =
+            Manifest { is_ours: true, entries, additions }.text(maker.world, translation.logic.terms, &shapes);
         folder.change(Change { removed: gone, written: texts, manifest })?;
         Ok(made)
     }
+}
+
+/// Of failures that a manifest cannot tell apart, those of the constraints that the graph guards, if it guards any.
+/// The others are then redundant here, and may go.
+fn narrowed(graph: &Graph, failures: Vec<Failure>) -> Result<Vec<Failure>> {
+    if failures.iter().all(|failure| failure.constraint == failures[0].constraint) {
+        return Ok(failures);
+    }
+    let guarded = graph.guarded()?;
+    let own: Vec<Failure> = failures.iter().filter(|failure| guarded.contains(&failure.constraint)).cloned().collect();
+    Ok(if own.is_empty() { failures } else { own })
+}
+
+/// Whether an invalid example now fails more than its comment says, or is there for a constraint that needs none.
+fn is_outdated(graph: &Graph, reason: &[Failure], text: &[u8], standings: &Standings) -> Result<bool> {
+    let validator = graph.validator();
+    let is_beside = |result: &Failure| !validator.causes(result).any(|(_, cause)| reason.contains(&cause));
+    let is_spoiled = graph.failures().iter().any(is_beside) && !String::from_utf8_lossy(text).contains(ALSO_FAILS);
+    let is_needless = |failure: &Failure| standings.of(failure.constraint) != Standing::Open;
+    Ok(is_spoiled || !reason.is_empty() && graph.guarded()?.is_empty() && reason.iter().all(is_needless))
 }

@@ -41,20 +41,12 @@ pub struct Manifest {
 
 pub struct Entry {
     pub recorded: Recorded,
-    pub notes: Notes,
+    /// Of the file as it was written. One that has another, or none, is not ours to change.
+    pub digest: Option<String>,
     /// None for a test that states no report.
     pub verdict: Option<Verdict>,
     /// Its expected report and its reason, with [`Id::NONE`] for the test.
     triples: Vec<Triple>,
-}
-
-/// What `examples` needs to know of an example when it runs again.
-#[derive(Clone, Default)]
-pub struct Notes {
-    /// Of the file as it was written. One that has another, or none, is not ours to change.
-    pub digest: Option<String>,
-    /// The count or bound that it lies just beyond.
-    pub bound: Option<String>,
 }
 
 /// It is the same for either kind of line ending, since git converts them.
@@ -67,8 +59,9 @@ fn term(terms: &Terms, namespace: &str, name: &str) -> Id {
 }
 
 impl Entry {
-    /// Records what a graph gives now. `reason` are some of its failures, or failures inside those.
-    pub fn new(graph: &Graph, reason: &[Failure], label: Option<String>, notes: Notes) -> Self {
+    /// Records what a graph gives now. `reason` are some of its failures, or failures inside those. With none, any
+    /// failure will do.
+    pub fn new(graph: &Graph, reason: &[Failure], label: Option<String>, digest: Option<String>) -> Self {
         let (world, terms) = (graph.world, graph.terms);
         let is = |triple: &Triple, names: &[&str]| names.iter().any(|name| triple.p == term(terms, SH, name));
         let claim = |failure| Claim::of(world, terms, failure);
@@ -81,7 +74,9 @@ impl Entry {
         let mut triples = world.report(terms, graph.failures());
         triples.retain(|triple| !is(triple, &["resultMessage"]));
         triples.push(Triple::new(Id::NONE, term(terms, MF, "result"), triples[0].s));
-        if claims != distinct(&results) {
+        if claims.is_empty() && !results.is_empty() {
+            triples.push(Triple::new(Id::NONE, term(terms, OWN, "reason"), term(terms, OWN, "any")));
+        } else if claims != distinct(&results) {
             let once: Vec<Failure> = reason.iter().map(|own| Failure { repeats: 0, ..own.clone() }).collect();
             let rest = ["conforms", "value", "resultMessage", "resultSeverity", "sourceShape", "sourceConstraint"];
             for triple in apart(terms, "reason", &world.report(terms, &once)) {
@@ -93,7 +88,7 @@ impl Entry {
             }
         }
         let verdict = Some(Verdict::of(results.is_empty()));
-        Self { recorded: Recorded { label, results, reason: claims }, notes, verdict, triples }
+        Self { recorded: Recorded { label, results, reason: claims }, digest, verdict, triples }
     }
 }
 
@@ -117,13 +112,10 @@ impl Manifest {
         let (mut tests, mut kept) = (Vec::new(), Vec::new());
         let status = term(terms, MF, "status");
         // An entry with no digest is a person's, and is among the additions.
-        for (number, (name, entry)) in self.entries.iter().filter(|(_, it)| it.notes.digest.is_some()).enumerate() {
+        for (number, (name, entry)) in self.entries.iter().filter(|(_, it)| it.digest.is_some()).enumerate() {
             let action = terms.intern(&format!("_:action{number}"));
             let test = file(name.strip_suffix(".ttl").unwrap_or(name));
-            let Notes { digest, bound } = &entry.notes;
-            for (namespace, name, text) in
-                [(RDFS, "label", &entry.recorded.label), (OWN, "digest", digest), (OWN, "bound", bound)]
-            {
+            for (namespace, name, text) in [(RDFS, "label", &entry.recorded.label), (OWN, "digest", &entry.digest)] {
                 text.iter().for_each(|text| say(test, namespace, name, terms.intern(&literal::string(text))));
             }
             say(test, MF, "action", action);
@@ -152,6 +144,12 @@ impl Manifest {
         triples.extend(added);
         let mut prefixes = world.prefixes.clone();
         [("mf", MF), ("sht", SHT), ("misshape", OWN)].iter().for_each(|(prefix, iri)| prefixes.declare(prefix, iri));
+        // Every test names the shapes, as a runner needs. With a prefix for each file, its path stands once.
+        let mut free = (1..).map(|number| if number == 1 { "shapes".to_owned() } else { format!("shapes{number}") });
+        for path in shapes {
+            let prefix = free.find(|prefix| world.prefixes.iter().all(|known| known.0 != prefix)).unwrap_or_default();
+            prefixes.keep(&prefix, &percent_encoded_path(path));
+        }
         let turtle = turtle::tidy(terms, &prefixes, &triples, &[root], Blanks::Nested);
         format!("{HEADING}\n\n{}", self.additions.with_comments(&turtle))
     }

@@ -1,6 +1,6 @@
 //! Reading a manifest.
 
-use super::{Additions, Entry, FILE, Manifest, Notes, OWN, distinct, term};
+use super::{Additions, Entry, FILE, Manifest, OWN, distinct, term};
 use crate::{
     examples::{
         Verdict,
@@ -37,7 +37,7 @@ impl Manifest {
         let mut entries = BTreeMap::new();
         for (name, entry) in reader.tests().filter_map(|test| reader.entry(test)) {
             // A person may have added a test of their own for one of our files.
-            if entry.notes.digest.is_some() || !entries.contains_key(&name) {
+            if entry.digest.is_some() || !entries.contains_key(&name) {
                 entries.insert(name, entry);
             }
         }
@@ -109,14 +109,14 @@ impl<'a> Reader<'a> {
         };
         let results: Vec<_> = results.iter().filter_map(graded).collect();
         let stated: Vec<Claim> = self.all(test, OWN, "reason").filter_map(|result| self.claim(result)).collect();
-        let reason = if stated.is_empty() { distinct(&results) } else { stated };
+        let reason = if self.one(test, OWN, "reason").is_none() { distinct(&results) } else { stated };
         let recorded = Recorded { label: self.text(test, RDFS, "label"), results, reason };
-        let notes = Notes { digest: self.text(test, OWN, "digest"), bound: self.text(test, OWN, "bound") };
+        let digest = self.text(test, OWN, "digest");
         let conforms = self.one(test, MF, "result").and_then(|report| self.text(report, SH, "conforms"));
         let verdict = conforms.map(|conforms| Verdict::of(matches!(&*conforms, "true" | "1")));
         let own = |triple: Triple| Triple { s: if triple.s == test { Id::NONE } else { triple.s }, ..triple };
         let triples = self.expectations(test).into_iter().map(own).collect();
-        Some((self.file(test)?, Entry { recorded, notes, verdict, triples }))
+        Some((self.file(test)?, Entry { recorded, digest, verdict, triples }))
     }
 
     /// A test's expected report and its reason, as far as `examples` writes them.

@@ -112,6 +112,7 @@ impl Report {
             state: match state {
                 State::Guarded => "guarded",
                 State::Unguarded => "not guarded",
+                State::Redundant => "redundant",
                 State::Dead => "dead",
             },
             why: why.clone(),

@@ -1,0 +1,119 @@
+//! The shapes, targets and properties that nothing can satisfy.
+
+use super::{
+    logic::Formula,
+    prover::{Decision, Premises, Prover},
+};
+use crate::{
+    engine::is_negated,
+    shapes::{Bound, Check, ConstraintId, ShapeId, Target},
+    support::Set,
+};
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Lack {
+    /// No node conforms to the shape.
+    Node,
+    /// No node that this target selects does, though others may.
+    Focus(Target),
+    /// No node that conforms has a value for the shape's path.
+    Value,
+}
+
+pub struct Clashing {
+    pub shape: ShapeId,
+    pub lack: Lack,
+    /// Those that cannot hold together.
+    pub constraints: Vec<ConstraintId>,
+}
+
+impl Prover<'_> {
+    /// Each set of constraints comes once, with the shape that is nearest to it. What is plainly meant as a ban is left
+    /// out: a maximum of no values, or one constraint that rules out all that its own shape targets.
+    pub fn clashes(&self) -> Vec<Clashing> {
+        let (shapes, premises) = (self.translation.shapes, self.premises(self.severities[0]));
+        let mut found = Vec::new();
+        for shape in shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty()) {
+            found.extend(of_nodes(&premises, shape));
+            found.extend(shapes.path_of(shape).and_then(|_| of_values(&premises, shape)));
+        }
+        // A shape that is there to be negated is meant to have no node.
+        let is_negation = |&own: &ConstraintId| {
+            matches!(shapes[own].check, Check::Not(_) | Check::Xone(_) | Check::Qualified { bound: Bound::Max(_), .. })
+        };
+        found.retain(|own| {
+            !shapes[own.shape].targets.is_empty()
+                || !is_negated(shapes, shapes[own.shape].constraints[0])
+                || !own.constraints.iter().any(is_negation)
+        });
+        let is_far = |own: &Clashing| {
+            let is_inside = |&constraint: &ConstraintId| {
+                shapes[constraint].shape == own.shape
+                    || shapes.properties(own.shape).any(|held| held == shapes[constraint].shape)
+            };
+            !own.constraints.iter().any(is_inside)
+        };
+        found.sort_by_key(|own| (is_far(own), shapes[own.shape].targets.is_empty(), own.lack == Lack::Value));
+        let mut seen = Set::default();
+        found.retain(|own| !own.constraints.is_empty() && seen.insert(own.constraints.clone()));
+        found.sort_by_key(|own| own.shape);
+        found
+    }
+}
+
+fn clash(premises: &Premises, goal: Formula, shape: ShapeId) -> Option<Vec<ConstraintId>> {
+    match premises.decide(goal, &[shape]) {
+        Decision::Impossible(constraints) => Some(constraints),
+        Decision::Open | Decision::Unknown(_) => None,
+    }
+}
+
+fn of_nodes(premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
+    let (translation, theory) = (premises.translation, premises.theory);
+    let of_target = |position| {
+        let axiom = theory.axiom(position);
+        Some(Clashing { shape, lack: Lack::Focus(axiom.target), constraints: clash(premises, axiom.selects, shape)? })
+    };
+    let mut found: Vec<Clashing> = theory.of_shape(shape).filter_map(of_target).collect();
+    if found.len() == theory.of_shape(shape).len() {
+        if let Some(constraints) = clash(premises, translation.conforms(shape), shape) {
+            found = vec![Clashing { shape, lack: Lack::Node, constraints }];
+        }
+        found.iter_mut().for_each(|own| own.lack = Lack::Node);
+    }
+    let is_ban = |own: &Clashing| match own.constraints[..] {
+        [only] => {
+            matches!(
+                &translation.shapes[only].check,
+                Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. } | Check::Not(_)
+            ) || matches!(&translation.shapes[only].check, Check::In(members) if members.is_empty())
+        }
+        _ => false,
+    };
+    found.retain(|own| !is_ban(own));
+    found
+}
+
+/// Beside what the shapes that hold it ask of the same node, if they are all targeted.
+fn of_values(premises: &Premises, shape: ShapeId) -> Option<Clashing> {
+    let (translation, theory) = (premises.translation, premises.theory);
+    let (shapes, formulas) = (translation.shapes, &translation.logic.formulas);
+    let used = formulas.and([translation.conforms(shape), translation.at_least(1, shape, Formula::TRUE)]);
+    let is_root = |&user: &ConstraintId| {
+        let holder = shapes.source(user);
+        matches!(shapes[user].check, Check::Property(_)) && holder.path.is_none() && !holder.targets.is_empty()
+    };
+    let mut foci = vec![Formula::TRUE];
+    if !shapes[shape].users.is_empty() && shapes[shape].users.iter().all(is_root) {
+        let axioms = shapes[shape].users.iter().flat_map(|&user| theory.of_shape(shapes[user].shape));
+        foci = axioms.map(|position| theory.axiom(position).selects).collect();
+    }
+    let proofs: Option<Vec<_>> =
+        foci.iter().map(|&focus| clash(premises, formulas.and([focus, used]), shape)).collect();
+    let constraints = proofs?.into_iter().next()?;
+    let is_ban = |&own: &ConstraintId| match &shapes[own].check {
+        Check::In(members) => members.is_empty(),
+        check => matches!(check, Check::Count(Bound::Max(0))),
+    };
+    (!constraints.iter().any(is_ban)).then_some(Clashing { shape, lack: Lack::Value, constraints })
+}

@@ -1,0 +1,15 @@
+//! Shapes as formulas about one node.
+
+mod conditions;
+mod context;
+mod formula;
+mod lists;
+mod outline;
+mod paths;
+mod translation;
+mod truth;
+
+pub use context::Logic;
+pub use formula::{Count, Form, Formula, Formulas, Related, Relation};
+pub use translation::{Edit, Meaning, Translation};
+pub use truth::Truth;

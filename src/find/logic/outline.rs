@@ -1,0 +1,168 @@
+//! A formula that roughly says that a query has a solution at a node. It guides the building of graphs, and is never
+//! part of a proof.
+
+use super::{
+    conditions::{Alternatives, Condition, Reader},
+    context::Logic,
+    formula::{Form, Formula},
+};
+use crate::{
+    engine::Model,
+    query::{Place, Slot, Step},
+    shapes::QueryId,
+};
+use std::{cell::Cell, collections::BTreeSet};
+
+pub struct Outline {
+    pub formula: Formula,
+    /// Whether it leaves nothing out, so that its negation says that the query has no solution.
+    pub is_exact: bool,
+}
+
+/// The formula is about the value of one variable.
+pub fn outline(logic: &Logic, model: &Model, query: QueryId, variable: &str) -> Outline {
+    let plan = model.program.library.plan(query);
+    let reader = Reader { logic, view: model.view(logic.terms), plan, is_exact: Cell::new(true) };
+    let formula = match plan.slot(variable).or(plan.columns().first().copied()) {
+        Some(slot) => around(&reader, &reader.op(plan.body()), slot),
+        None => return Outline { formula: Formula::TRUE, is_exact: false },
+    };
+    Outline { formula, is_exact: reader.is_exact.get() }
+}
+
+fn around(reader: &Reader, alternatives: &Alternatives, slot: Slot) -> Formula {
+    let of_one = |conditions: &Vec<Condition>| Tree::new(reader, conditions).whole(slot);
+    reader.logic.formulas.or(alternatives.iter().map(of_one))
+}
+
+fn mentioned(conditions: &[Condition], slots: &mut BTreeSet<Slot>) {
+    for condition in conditions {
+        match condition {
+            Condition::Link { from, to, .. } | Condition::Repeat { from, to, .. } => {
+                slots.extend([from, to].into_iter().filter_map(|place| place.slot()));
+            }
+            Condition::Is(slot, _) => _ = slots.insert(*slot),
+            Condition::Absent(inner) => inner.iter().for_each(|conditions| mentioned(conditions, slots)),
+        }
+    }
+}
+
+/// A link, seen from one of its ends.
+struct Branch {
+    step: Step,
+    end: Place,
+    /// For a repeat: whether it may take no step.
+    may_stay: Option<bool>,
+}
+
+/// Conditions that are being folded into a tree.
+struct Tree<'a> {
+    reader: &'a Reader<'a>,
+    left: Vec<&'a Condition>,
+    /// The variables that the links bind.
+    bound: BTreeSet<Slot>,
+    visited: BTreeSet<Slot>,
+}
+
+impl<'a> Tree<'a> {
+    fn new(reader: &'a Reader<'a>, conditions: &'a [Condition]) -> Self {
+        let mut bound = BTreeSet::new();
+        for condition in
+            conditions.iter().filter(|own| matches!(own, Condition::Link { .. } | Condition::Repeat { .. }))
+        {
+            mentioned(std::slice::from_ref(condition), &mut bound);
+        }
+        Self { reader, left: conditions.iter().collect(), bound, visited: BTreeSet::new() }
+    }
+
+    fn whole(mut self, root: Slot) -> Formula {
+        let formulas = &self.reader.logic.formulas;
+        self.bound.insert(root);
+        let mut parts = vec![self.at(root)];
+        while let Some(&apart) = self.bound.difference(&self.visited).next() {
+            parts.push(formulas.of(Form::Somewhere(self.at(apart))));
+        }
+        for condition in &self.left {
+            match condition {
+                Condition::Absent(inner) => parts.push(!around(self.reader, inner, root)),
+                _ => self.reader.is_exact.set(false),
+            }
+        }
+        formulas.and(parts)
+    }
+
+    fn take_branch(&mut self, slot: Slot) -> Option<Branch> {
+        let own = Place::Variable(slot);
+        let branch = |condition: &&Condition| {
+            let (from, step, to, may_stay) = match **condition {
+                Condition::Link { from, step, to } => (from, step, to, None),
+                Condition::Repeat { from, step, to, may_stay } => (from, step, to, Some(may_stay)),
+                _ => return None,
+            };
+            match () {
+                () if from == own => Some(Branch { step, end: to, may_stay }),
+                () if to == own => Some(Branch { step: step.reversed(), end: from, may_stay }),
+                () => None,
+            }
+        };
+        let position = self.left.iter().position(|condition| branch(condition).is_some())?;
+        branch(&self.left.remove(position))
+    }
+
+    fn at(&mut self, slot: Slot) -> Formula {
+        let formulas = &self.reader.logic.formulas;
+        self.visited.insert(slot);
+        let mut parts = Vec::new();
+        while let Some(branch) = self.take_branch(slot) {
+            parts.push(self.along(branch));
+        }
+        for condition in std::mem::take(&mut self.left) {
+            let mut slots = BTreeSet::new();
+            mentioned(std::slice::from_ref(condition), &mut slots);
+            let shared: Vec<&Slot> = slots.intersection(&self.bound).collect();
+            match condition {
+                Condition::Is(own, formula) if *own == slot => parts.push(*formula),
+                Condition::Absent(inner) if shared == [&slot] => parts.push(!around(self.reader, inner, slot)),
+                // A graph that is built to be small lacks most things anyway.
+                Condition::Absent(_) if shared.len() > 1 => self.reader.is_exact.set(false),
+                _ => self.left.push(condition),
+            }
+        }
+        formulas.and(parts)
+    }
+
+    fn along(&mut self, Branch { step, end, may_stay }: Branch) -> Formula {
+        let formulas = &self.reader.logic.formulas;
+        if let Some(class) = self.take_class(step, end) {
+            return class;
+        }
+        let filler = match end {
+            Place::Term(term) => formulas.is(term),
+            Place::Variable(slot) if self.visited.contains(&slot) => {
+                self.reader.is_exact.set(false);
+                Formula::TRUE
+            }
+            Place::Variable(slot) => self.at(slot),
+        };
+        if may_stay.is_some() {
+            self.reader.is_exact.set(false);
+        }
+        formulas.or([formulas.some(step, filler), if may_stay == Some(true) { filler } else { Formula::FALSE }])
+    }
+
+    /// Reads `rdf:type/rdfs:subClassOf*` as a class.
+    fn take_class(&mut self, step: Step, middle: Place) -> Option<Formula> {
+        let vocab = self.reader.logic.terms.vocab();
+        let slot = middle.slot().filter(|_| step == Step::forward(vocab.rdf_type))?;
+        let class = |condition: &&Condition| match **condition {
+            Condition::Repeat { from, step, to: Place::Term(class), may_stay: true } => {
+                (from == middle && step == Step::forward(vocab.sub_class_of)).then_some(class)
+            }
+            _ => None,
+        };
+        let position = self.left.iter().position(|condition| class(condition).is_some())?;
+        let class = class(&self.left.remove(position))?;
+        self.bound.remove(&slot);
+        Some(self.reader.logic.formulas.of(Form::Class(class)))
+    }
+}

@@ -1,0 +1,176 @@
+//! Whether deleting a constraint is proved to change no verdict.
+
+use super::{
+    difference::Difference,
+    logic::{Edit, Formula},
+    prover::{Decision, Prover},
+    tableau::{Reading, Stop},
+};
+use crate::{
+    rdf::vocab::SH,
+    shapes::{Bound, Check, ConstraintId, Head, ShapeId, Shapes},
+    support::Set,
+};
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Standing {
+    /// Nothing can fail it, for the reason in this sentence.
+    Dead(&'static str),
+    /// Wherever it fails, one of these fails as badly.
+    Redundant(Vec<ConstraintId>),
+    /// Nothing is proved.
+    Open,
+}
+
+pub struct Standings<'a> {
+    prover: &'a Prover<'a>,
+    /// The shapes that a target leads to.
+    targeted: Set<ShapeId>,
+    /// Those that a `sh:targetWhere` leads to.
+    selecting: Set<ShapeId>,
+    /// Those that can act without failing: through a rule, an expression or something that was skipped.
+    consulted: Set<ShapeId>,
+}
+
+impl<'a> Standings<'a> {
+    pub fn new(prover: &'a Prover<'a>) -> Self {
+        let shapes = prover.translation.shapes;
+        let selectors = shapes.shapes.iter().flat_map(|shape| &shape.targets).filter_map(|target| target.shape());
+        let targeted = shapes.shape_ids().filter(|&shape| !shapes[shape].targets.is_empty());
+        let lost = shapes.shape_ids().filter(|&shape| may_be_lost(prover, shape));
+        let consulted = reached(shapes, consulted(shapes).into_iter().chain(lost).collect());
+        Self {
+            prover,
+            targeted: reached(shapes, targeted.collect()),
+            selecting: reached(shapes, selectors.collect()),
+            consulted,
+        }
+    }
+
+    /// Whether a result can lie in the shape.
+    pub fn can_report(&self, shape: ShapeId) -> bool {
+        self.targeted.contains(&shape)
+    }
+
+    fn is_consulted(&self, shape: ShapeId) -> bool {
+        self.consulted.contains(&shape)
+    }
+
+    pub fn of(&self, constraint: ConstraintId) -> Standing {
+        let shapes = self.prover.translation.shapes;
+        let (shape, check) = (shapes[constraint].shape, &shapes[constraint].check);
+        if !self.can_report(shape) && !self.selecting.contains(&shape) && !self.is_consulted(shape) {
+            let is_plain = shapes[shape].users.iter().all(|&user| matches!(shapes[user].check, Check::Property(_)));
+            return Standing::Dead(if is_plain {
+                "No target leads to its shape, so give the shape a target, refer to it, or remove it."
+            } else {
+                "Only shapes that no target leads to refer to its shape, so give one of them a target."
+            });
+        }
+        if self.always_holds(self.prover.translation.constraint(constraint)) {
+            return Standing::Dead(match check {
+                Check::Count(Bound::Min(0)) | Check::Qualified { bound: Bound::Min(0), .. } => {
+                    "A minimum of 0 holds of any graph, so raise it or remove it."
+                }
+                Check::Or(_) => "Every node passes one of its branches, so tighten them.",
+                _ if check.is_holder() => {
+                    "The shapes that it holds have no constraint that can fail, so give them one."
+                }
+                _ => "Every node passes it, so tighten it or remove it.",
+            });
+        }
+        match self.implying(&[constraint]) {
+            None => Standing::Open,
+            Some(others) if !others.is_empty() => Standing::Redundant(others),
+            Some(_) if shapes[shape].users.iter().all(|&user| matches!(shapes[user].check, Check::Property(_))) => {
+                Standing::Dead("The shape's targets and path make it true of every focus node, so it can be removed.")
+            }
+            Some(_) => Standing::Dead(
+                "The constraint that holds its shape passes whatever this one says, so look at that one.",
+            ),
+        }
+    }
+
+    fn always_holds(&self, formula: Formula) -> bool {
+        let premises = self.prover.premises(self.prover.severities[0]);
+        let outcome = premises.tableau(Reading::Sound).plan(vec![!formula]);
+        matches!(outcome, Err(Stop::Clash(clash)) if clash.axioms.is_empty())
+    }
+
+    /// If it is proved that deleting all these changes no verdict, the constraints that the proof rests on.
+    pub fn implying(&self, constraints: &[ConstraintId]) -> Option<Vec<ConstraintId>> {
+        let translation = self.prover.translation;
+        if constraints.iter().any(|&own| self.is_consulted(translation.shapes[own].shape)) {
+            return None;
+        }
+        let (edit, formulas) = (Edit::Delete(constraints.to_vec()), &translation.logic.formulas);
+        let (edited, mut others) = (translation.edited(&edit), Vec::new());
+        for &least in self.prover.severities.iter().rev() {
+            let (before, after) = (self.prover.premises(least), self.prover.premises_after(&edited, least));
+            for difference in Difference::all(before.theory, &edited) {
+                let mut questions = vec![(&after, difference.fails_before(formulas))];
+                if !after.is_weaker() {
+                    questions.push((&before, difference.fails_after(formulas)));
+                }
+                for (premises, goal) in questions {
+                    let Decision::Impossible(blamed) = premises.decide(goal, &[]) else { return None };
+                    // The first proof is the one nearest to the constraint, and so the plainest.
+                    if others.is_empty() {
+                        others = blamed.into_iter().filter(|own| !constraints.contains(own)).collect();
+                    }
+                }
+            }
+        }
+        Some(others)
+    }
+}
+
+/// Whether something that was skipped may have led to the shape.
+fn may_be_lost(prover: &Prover, shape: ShapeId) -> bool {
+    let (shapes, terms, graph) = (prover.translation.shapes, prover.translation.logic.terms, prover.shapes_graph);
+    if shapes.skipped.is_empty() {
+        return false;
+    }
+    let (own, deactivated) = (&shapes[shape], terms.intern_iri(&[SH, "deactivated"].concat()));
+    let is_active =
+        |&&(_, referrer): &&(_, _)| !graph.objects(referrer, deactivated).any(|on| on == terms.boolean(true));
+    let is_target = |predicate| {
+        terms.iri(predicate).and_then(|iri| iri.strip_prefix(SH)).is_some_and(|name| name.starts_with("target"))
+    };
+    let is_holding = |predicate| match terms.iri(predicate).and_then(|iri| iri.strip_prefix(SH)) {
+        Some(name) => !["class", "targetClass", "path", "hasValue"].contains(&name),
+        None => predicate == terms.vocab().first,
+    };
+    let holders = graph.referrers(own.node).iter().filter(is_active).filter(|link| is_holding(link.0));
+    let targets = graph.properties(own.node).iter().filter(|link| is_target(link.0));
+    holders.count() > own.users.len() || targets.count() > own.targets.len()
+}
+
+/// The shapes that some lead to.
+fn reached(shapes: &Shapes, mut pending: Vec<ShapeId>) -> Set<ShapeId> {
+    let mut reached = Set::default();
+    while let Some(shape) = pending.pop() {
+        if reached.insert(shape) {
+            pending.extend(shapes[shape].constraints.iter().flat_map(|&own| shapes[own].check.shapes()));
+        }
+    }
+    reached
+}
+
+/// The shapes that rules and expressions ask about.
+fn consulted(shapes: &Shapes) -> Vec<ShapeId> {
+    let mut consulted = Vec::new();
+    for rule in &shapes.rules {
+        consulted.extend(&rule.conditions);
+        consulted.extend(shapes[rule.shape].targets.iter().filter_map(|target| target.shape()));
+        if let Head::Triple(parts) = &rule.head {
+            consulted.extend(parts.iter().flat_map(|part| part.filter_shapes()));
+        }
+    }
+    for constraint in &shapes.constraints {
+        if let Check::Expression { expression, .. } = &constraint.check {
+            consulted.extend(expression.filter_shapes());
+        }
+    }
+    consulted
+}
