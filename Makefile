@@ -7,8 +7,9 @@ PREFIX ?= /usr/local
 BENCH ?=
 # The worlds that `make reach`, `make baselines` and `make mutants` measure. Empty means all.
 WORLDS ?=
-# Seeds for each property test in `make fuzz`.
-FUZZ_CASES ?= 1000000
+# What `make fuzz` runs, and for how many seconds each.
+FUZZ ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
+FUZZ_SECONDS ?= 300
 export CORPUS
 
 SHELL := bash
@@ -18,8 +19,10 @@ BIN := $(abspath $(CARGO_TARGET_DIR))/release
 DEMO := $(CARGO_TARGET_DIR)/demo
 ROOT := $(DESTDIR)$(PREFIX)
 TEST := $(CARGO) test --release --locked
-# Unit tests need a second build of the crate. It is not optimised, and uses the same build of the dependencies.
-UNIT := $(TEST) --lib --config profile.release.package.misshape.opt-level=0
+# Unit tests need a second build of the crate. It shares the dependencies, and is optimised only as far as pays: not at
+# all for the fixtures, and a little for the corpus.
+UNIT_OPT_LEVEL ?= 0
+UNIT = $(TEST) --lib --config profile.release.package.misshape.opt-level=$(UNIT_OPT_LEVEL)
 features = $(CARGO) tree --locked --prefix none --no-dedupe --format '{p} {f}' --edges $(1) | sort -u
 VENV := $(abspath $(CARGO_TARGET_DIR))/venv
 NODE := tests/page/node_modules
@@ -67,6 +70,7 @@ test-audits:
 	scripts/python -c ''
 	$(TEST) --test corpus fixtures::
 
+test-corpus: UNIT_OPT_LEVEL = 1
 test-corpus: has-corpus
 	scripts/python -c ''
 	$(UNIT) tests::corpus -- --ignored
@@ -107,7 +111,7 @@ lint: $(NODE) $(VENV)
 	$(CARGO) clippy --locked --all-targets --test '*' -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps --lib
 	mandoc -T lint -W warning man/*.[15]
-	shellcheck .ci/run scripts/{audit,peer,python} $(call named,docs fixtures tests,*.sh)
+	shellcheck .ci/run scripts/{audit,peer,python} $(call named,docs fixtures fuzz tests,*.sh)
 	$(NODE)/.bin/biome ci --error-on-warnings
 	$(NODE)/.bin/tsc --project src/view/html
 	$(VENV)/bin/ruff check --no-cache $(PYTHON_FILES)
@@ -121,8 +125,13 @@ bench: build
 reach baselines mutants: has-corpus build
 	python3 -B benches/$@.py $(MEASURE) $(WORLDS)
 
+# The crate has no unsafe code, so it needs no sanitizer, and so no nightly compiler.
 fuzz:
-	CASES=$(FUZZ_CASES) $(TEST) --config profile.release.package.misshape.overflow-checks=true --lib -- tests::parsers tests::turtle
+	fuzz/seed.sh
+	cp Cargo.lock fuzz/
+	for target in $(FUZZ); do \
+	  $(CARGO) fuzz run --sanitizer none --codegen-units 16 $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=20; \
+	done
 
 man:
 	WRITE_MAN=1 $(UNIT) pages_are_current

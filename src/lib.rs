@@ -66,6 +66,11 @@ mod examples;
 mod expand;
 mod explain;
 mod find;
+// cargo-fuzz sets `fuzzing`. No other build of the library has this.
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+#[path = "tests/fuzz.rs"]
+pub mod fuzz;
 mod pipeline;
 mod populate;
 mod query;

@@ -68,7 +68,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(mut args: Args, console: &Console) -> Result<()> {
     let examples = [&args.folders[..], &args.valid, &args.invalid].concat();
-    let subject = format!("{} under {}", io::names(&examples), io::names(&args.inputs.graph_paths()));
+    let subject = format!("examples in {}; shapes in {}", io::names(&examples), io::names(&args.inputs.graph_paths()));
     let (reports, is_json) = (Reports { junit: args.junit.take(), html: args.html.take(), subject }, args.json);
     reports.check(&[args.inputs.paths(), examples].concat())?;
     let tested = test(args, console);

@@ -67,9 +67,8 @@ fn deltas_on_brick() {
 #[ignore = "needs the corpus: make test-corpus"]
 #[expect(clippy::print_stdout, reason = "the sizes are for the reader")]
 fn excerpts_of_failures_in_every_world() {
-    let listed = std::fs::read_to_string(files::root().join("worlds.json")).unwrap();
     let wanted = std::env::var("CASES").map_or(12, |cases| cases.parse().unwrap());
-    for name in serde_json::from_str::<serde_json::Map<_, _>>(&listed).unwrap().keys() {
+    for name in &files::worlds() {
         let (world, dice) = (load(name), Dice::new(0));
         let (triples, mut sizes) = (Vec::from_iter(Reference::triples(world.reference.quads())), Vec::new());
         let mut explained = BTreeSet::new();

@@ -1,4 +1,4 @@
-//! Damaged and arbitrary input gives an answer or an error, never a panic. `make fuzz` runs these for long.
+//! Damaged and arbitrary input gives an answer or an error, never a panic.
 
 use super::{Dice, for_telling_seeds, world, worlds::Worlds};
 use crate::{

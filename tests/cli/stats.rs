@@ -63,3 +63,12 @@ fn uncovered_constraints_are_counted_by_reason() {
     let cover = figures(&scratch, "misshape expand -d data.ttl -s shapes.ttl | misshape draw --cover | misshape stats");
     assert_eq!(cover["uncovered"], json!({"no_focus": 1}));
 }
+
+#[test]
+fn a_page_refuses_the_scores_of_another_suite_of_the_same_world() {
+    let scratch = Scratch::building();
+    let generate = "misshape generate -d model.ttl -s shapes.ttl -k 1 -n 1";
+    scratch.sh(format!("{generate} --component MinCount --out a; {generate} --component Datatype --out b")).ok();
+    scratch.sh("misshape score a --builtin noop > scores; misshape stats --html a scores").ok();
+    scratch.sh("misshape stats --html b scores").refuses("another suite");
+}

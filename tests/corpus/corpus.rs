@@ -31,3 +31,11 @@ pub fn flags(name: &str) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// The names of all the worlds.
+pub fn worlds() -> Vec<String> {
+    let output = Command::new(script("world")).output().unwrap();
+    let names: Vec<String> = String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect();
+    assert!(!names.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    names
+}

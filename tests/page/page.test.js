@@ -177,7 +177,7 @@ test("a run says what the terminal says, and a reason links to its example", asy
   sh(`${writeOddRun()} --html ok.html; ${writeOddRun()} --min-coverage 50 --html gate.html || true`);
   await visit("ok.html", async (page) => {
     const header = await page.innerText("header");
-    assert.match(header, /ok, with \d warning.*odd under odd.ttl.*not evaluated\s+1.*Warning: .*SERVICE/s);
+    assert.match(header, /ok, with \d warning.*examples in odd; shapes in odd.ttl.*not evaluated\s+1.*Warning: .*SERVICE/s);
     await page.click("#coverage small a");
     assert.match(await page.innerText("dialog"), /my file.invalid.ttl.*<urn:a> a <urn:T>/s);
   });

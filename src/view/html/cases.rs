@@ -51,6 +51,7 @@ impl Gathered {
         let prefixes = upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults();
         self.worlds.extend(digest.map(|digest| (digest, prefixes.clone())));
         report.warnings.extend(end.partial.then(|| "the stream is partial".to_owned()));
+        cases.iter().for_each(|case| self.scores.expect(case));
         report.entries.extend(cases.iter().map(|case| entry(case, &prefixes)));
         if let Some(world) = world.filter(|_| !cases.is_empty()) {
             report.add_coverage(&Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);

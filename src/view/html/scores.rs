@@ -3,7 +3,7 @@
 use super::{Report, diff_text};
 use crate::{
     rdf::Prefixes,
-    record::{NetEdits, Score},
+    record::{Case, NetEdits, Score},
     support::error::{Error, Result},
     view::groups::{self, Estimate, Groups, Label, Scored, Summary},
 };
@@ -44,6 +44,8 @@ pub struct Answer {
     /// What tells its case from all others.
     #[serde(skip)]
     uid: String,
+    #[serde(skip)]
+    components: Value,
 }
 
 impl Answer {
@@ -68,6 +70,7 @@ impl Answer {
             net_edits: net_edits.clone(),
             world: label("world"),
             uid: score.case(),
+            components: score.field("components").clone(),
         }
     }
 
@@ -85,6 +88,8 @@ pub struct Scores {
     /// Those that some summary lacks. Another run may have them.
     missing: Vec<Answer>,
     worlds: BTreeSet<String>,
+    /// Those of the targets of each case on the page, by its id.
+    components: BTreeMap<String, Value>,
 }
 
 impl Scores {
@@ -96,7 +101,13 @@ impl Scores {
             answers: Vec::new(),
             missing: Vec::new(),
             worlds: BTreeSet::new(),
+            components: BTreeMap::new(),
         }
+    }
+
+    /// Takes note of a case that is on the page.
+    pub fn expect(&mut self, case: &Case) {
+        self.components.insert(case.id.clone(), serde_json::json!(case.components()));
     }
 
     pub fn add_summary(&mut self, summary: &Summary) {
@@ -121,6 +132,14 @@ impl Scores {
         }
         if !worlds.is_empty() && !self.worlds.iter().all(|world| worlds.contains_key(world)) {
             return Err(Error::input("these scores are of another world than these cases")
+                .hint("give the suite that was scored"));
+        }
+        // Suites of one world have the same ids, and an answer must not stand beside the repair of another case.
+        let is_stranger = |answer: &&Answer| {
+            !answer.components.is_null() && self.components.get(&answer.case).is_some_and(|it| *it != answer.components)
+        };
+        if let Some(Answer { case, .. }) = self.answers.iter().find(is_stranger) {
+            return Err(Error::input(format!("a score of {case} is of another suite than this one"))
                 .hint("give the suite that was scored"));
         }
         let unanswered = self.overall.count_unanswered();
