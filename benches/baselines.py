@@ -1,4 +1,4 @@
-"""Prints what the baselines score on default and on fair suites. Exits 1 if a fair suite rewards deleting."""
+"""Prints what the baselines score on default, fair and hard suites. Exits 1 if one is too easy, or costs too much."""
 
 import json
 import sys
@@ -8,22 +8,30 @@ from pathlib import Path
 from measure import Bench, command_line
 
 WORLDS = ["spdx", "case", "nist-bdg1", "brick-bldg11"]
-TOOLS = ["noop", "drop", "delete", "mend"]
-SUITES = {"default": "", "`--mix fair`": "--mix fair", "`--fair`": "--fair"}
+TOOLS = ["noop", "drop", "delete", "copier", "mend"]
+SUITES = {"default": "", "`--mix fair`": "--mix fair", "`--fair`": "--fair", "`--hard`": "--hard"}
 MOST_DROP, LEAST_MISSING, LEAST_CONFORMING, LEAST_RESTORED = 0.25, 0.15, 0.85, 0.5
+MOST_COPIED, LEAST_FAMILIES, MOST_COST = 0.15, 3, 5
+COPIER = Path(__file__).resolve().with_name("copier.py")
 
 
 def mean(marks: list[bool]) -> float:
     return sum(marks) / max(len(marks), 1)
 
 
-def report(bench: Bench, world: str, suite: str) -> bool:
-    bench.run(f"misshape generate {bench.world(world)} {SUITES[suite]} -k 1 -n 60 --force --out suite")
+def report(bench: Bench, world: str, suite: str, costs: dict[str, float]) -> bool:
+    """`costs` has the CPU seconds of the world's earlier suites, and gets this one's."""
+    flags = SUITES[suite]
+    costs[flags] = bench.run(f"misshape generate {bench.world(world)} {flags} -k 1 -n 60 --force --out suite").cpu
     bench.run("misshape stats --json suite > stats.json")
-    missing = json.loads((bench.folder / "stats.json").read_text())["by_mix"].get("missing", 0) / 60
+    figures = json.loads((bench.folder / "stats.json").read_text())
+    missing = figures["by_mix"].get("missing", 0) / 60
     cells, restored, conforming = [f"`{world}`", suite, f"{missing:.0%}"], {}, {}
     for tool in TOOLS:
-        bench.run(f"misshape score suite --builtin {tool} > scores.jsonl")
+        if tool == "copier":
+            bench.run(f"'{sys.executable}' '{COPIER}' suite | misshape score suite > scores.jsonl")
+        else:
+            bench.run(f"misshape score suite --builtin {tool} > scores.jsonl")
         scores = [json.loads(line) for line in (bench.folder / "scores.jsonl").read_text().splitlines()[:-1]]
         restored[tool], conforming[tool] = (mean([own[mark] for own in scores]) for mark in ("isomorphic", "conforms"))
         cells.append(f"{restored[tool]:.0%} ({conforming[tool]:.0%})")
@@ -31,11 +39,17 @@ def report(bench: Bench, world: str, suite: str) -> bool:
         [own["isomorphic"] for own in scores if (own["clue"] == "none") == none] for none in (False, True)
     )
     cells += [f"{sum(marks)} of {len(marks)}" for marks in (clued, unclued)]
+    cost = costs[flags] / costs.get("--fair", costs[flags])
+    cells.append(f"{cost:.1f}" if flags == "--hard" else "")
     holds = {
         "": True,
         "--mix fair": conforming["mend"] >= LEAST_CONFORMING and mean(clued) >= max(LEAST_RESTORED, 2 * mean(unclued)),
         "--fair": restored["drop"] <= MOST_DROP and missing >= LEAST_MISSING,
-    }[SUITES[suite]]
+        "--hard": restored["copier"] <= MOST_COPIED
+        and restored["mend"] == 0
+        and len(figures.get("by_family", {})) >= LEAST_FAMILIES
+        and cost <= MOST_COST,
+    }[flags]
     print("|", " | ".join(cells), "|" if holds else "| MISSED", flush=True)
     return holds
 
@@ -45,10 +59,14 @@ def main() -> int:
     parser.add_argument("worlds", nargs="*", metavar="WORLD", help=f"default: {', '.join(WORLDS)}")
     arguments = parser.parse_args()
     headings = ["World", "Suite", "Only remove", *(f"`{tool}`" for tool in TOOLS), "`mend`, with a clue", "without"]
+    headings.append("CPU against `--fair`")
     print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
     with tempfile.TemporaryDirectory(prefix="misshape-baselines-") as folder:
         bench = Bench(arguments.binary.resolve(), arguments.corpus.resolve(), Path(folder), 1)
-        results = [report(bench, world, suite) for world in arguments.worlds or WORLDS for suite in SUITES]
+        results = []
+        for world in arguments.worlds or WORLDS:
+            costs: dict[str, float] = {}
+            results += [report(bench, world, suite, costs) for suite in SUITES]
     return 0 if all(results) else 1
 
 

@@ -95,7 +95,7 @@ pub use expand::Limits;
 pub use oxrdf;
 pub use pipeline::generate::GenerateOptions;
 pub use rdf::{Delta, read::Format, value::Literals};
-pub use record::{Case, Clue, Failure, GraphMode, Injection, Key, Kind, OnUnsupported, Options, Score, Shard};
+pub use record::{Case, Clue, Failure, Family, GraphMode, Injection, Key, Kind, OnUnsupported, Options, Score, Shard};
 pub use score::ScoreOptions;
 pub use select::{Balance, Filter, ShareBy, WeightTables, Weights};
 pub use suite::Destination;

@@ -2,7 +2,7 @@
 
 use crate::{
     rdf::{Delta, Quad, Terms, vocab::SH},
-    record::{Case, Clue, Edit, Failure, Injection, Key, Kind, Term, no_world},
+    record::{Case, Clue, Edit, Failure, Family, Injection, Key, Kind, Term, no_world},
 };
 use oxrdf::{BlankNode, GraphName, NamedNode, NamedOrBlankNode};
 
@@ -50,6 +50,17 @@ impl Injection {
     /// Its edits of the reference.
     pub fn delta(&self) -> Delta<oxrdf::Quad> {
         quads(&self.delete, &self.add)
+    }
+
+    /// The quads of the broken graph or the background that its repair follows from. It has none unless its clue is
+    /// [`Clue::Graph`], or it has a family.
+    pub fn evidence(&self) -> Vec<oxrdf::Quad> {
+        quads(&[], &self.evidence).add
+    }
+
+    /// Its family, if it is one of the hard ones.
+    pub fn family(&self) -> Option<Family> {
+        self.family
     }
 
     /// The kinds of its operations, each once.

@@ -100,9 +100,9 @@ impl World {
     /// ```
     pub fn injections<'w>(&'w self, limits: &Limits) -> Result<impl Iterator<Item = Result<Injection>> + use<'w>> {
         let expander = self.1.run(|_| pipeline::expand::expander(&self.0, limits, None))?;
-        let (batches, jobs, mut next) = (expander.batches().len(), self.1.jobs, 0);
+        let (batches, jobs, mut next) = (expander.batches(), self.1.jobs, 0);
         let rounds = iter::from_fn(move || {
-            let found = (next < batches).then(|| self.find(&expander, next..next + jobs))?;
+            let found = (next < batches).then(|| self.find(&expander, next..batches.min(next + jobs)))?;
             next = if found.is_ok() { next + jobs } else { batches };
             Some(found.map_or_else(|error| vec![Err(error)], |found| found.into_iter().map(Ok).collect()))
         });
@@ -135,7 +135,7 @@ impl World {
             cases.push(case);
             Ok(())
         };
-        self.1.run(|run| pool.draw(&self.0, End::default(), None, run, keep))?;
+        self.1.run(|run| pipeline::draw::cases(pool, &self.0, None, End::default(), run, keep))?;
         Ok(cases)
     }
 
@@ -172,7 +172,7 @@ impl World {
         failures.iter().map(|failure| self.0.describe(terms, failure)).collect()
     }
 
-    /// The injections of some batches of focus nodes.
+    /// The injections of some batches.
     fn find(&self, expander: &Expander, batches: Range<usize>) -> Result<Vec<Injection>> {
         let work = |batch| {
             let mut injections = Vec::new();
@@ -183,8 +183,7 @@ impl World {
             all.extend(injections);
             Ok(())
         };
-        self.1
-            .run(|run| run.ordered(expander.batches().skip(batches.start).take(batches.len()).map(Ok), work, keep))?;
+        self.1.run(|run| run.ordered(batches.map(Ok), work, keep))?;
         Ok(all)
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     pipeline::verify::Emit,
     rdf::{read::Format, value::Literals},
-    record::{Clue, GraphMode, Kind, OnUnsupported},
+    record::{Clue, Family, GraphMode, Kind, OnUnsupported},
     score::Builtin,
     select::{Balance, ShareBy},
     task::{GraphContext, ShapesContext},
@@ -73,6 +73,13 @@ choices!(Kind {
     Substitute: "substitute" => "Put one value in the place of another",
     AddValue: "add_value" => "Add a value",
     AddForbidden: "add_forbidden" => "Add a predicate that a closed shape forbids",
+});
+
+choices!(Family {
+    Systematic: "systematic" => "One mistake on many nodes, exactly alike",
+    Distant: "distant" => "An edit that touches no failure's focus",
+    Ambiguous: "ambiguous" => "Several repairs conform, and the nearest look-alike suggests a wrong one",
+    Crossed: "crossed" => "A reference copied from a similar node, or the values of two nodes exchanged",
 });
 
 choices!(Clue {

@@ -26,9 +26,12 @@ pub struct Args {
     /// First make up nodes that conform, as `populate` does with the same --seed; the data is then optional
     #[arg(long)]
     populate: bool,
-    /// Make a benchmark that rewards repairing: --not-clue none --balance constraint --mix fair --distinct --max-easy 0.2
+    /// Make a benchmark that rewards repairing: each case can be solved from its prompt, and few by deleting
     #[arg(long)]
     fair: bool,
+    /// Make a benchmark that takes reasoning: systematic, distant, ambiguous and crossed errors that mend cannot undo
+    #[arg(long)]
+    hard: bool,
     #[command(flatten)]
     inputs: Rdf,
     #[command(flatten)]
@@ -42,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let Args { out, populate, fair, inputs, draw, filter, weights, limits } = args;
+    let Args { out, populate, fair, hard, inputs, draw, filter, weights, limits } = args;
     let destination = out.destination(&inputs.paths())?.ok_or_else(|| Error::input("generate needs --out DIR"))?;
     let options = GenerateOptions {
         limits: limits.into(),
@@ -50,6 +53,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         weights: WeightTables::from(weights).into(),
         draw: draw.into(),
         fair,
+        hard,
     };
     let generator = Generator::new(&options, &destination)?;
     let world = match populate {

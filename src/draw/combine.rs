@@ -19,13 +19,54 @@ use std::collections::{BTreeSet, VecDeque};
 /// since checking the whole case for each would cost k squared.
 const SINGLY: usize = 16;
 
+/// After so many turns in which a screen has turned some down, no others take their places.
+const SCREENINGS: usize = 48;
+
+/// Looks at a whole case, and says why each of its injections may not stay, if it may not.
+pub type Screen<'a> = &'a (dyn Fn(&Case) -> Result<Vec<Option<Refusal>>> + Sync);
+
 /// The case, which holds no injection if none works, and how many candidates were refused for each cause.
-pub fn combine<T: Candidate>(world: &World, order: Order, sampled: Sampled<T>) -> Result<(Case, Counts)> {
+pub fn combine<T: Candidate>(
+    world: &World,
+    order: Order,
+    sampled: Sampled<T>,
+    screen: Option<Screen>,
+) -> Result<(Case, Counts)> {
     let (k, ran_out) = (order.k as usize, if sampled.is_cut { Shortfall::Sample } else { Shortfall::Universe });
-    let mut queue = Queue::new(world, sampled);
+    let (mut queue, mut returned) = (Queue::new(world, sampled), VecDeque::new());
+    let mut screenings = 0;
+    loop {
+        let is_patient = screenings < SCREENINGS || k == 1;
+        let wanted = if is_patient { k } else { returned.len().min(k) };
+        let (picks, failures) = choose(&mut queue, &mut returned, &order, wanted)?;
+        let shortfall = (picks.len() < k).then_some(if is_patient { ran_out } else { Shortfall::Sample });
+        let case = Case { shortfall, ..queue.case(order.clone(), &picks, &failures) };
+        let refusals =
+            screen.filter(|_| !picks.is_empty()).map(|screen| screen(&case)).transpose()?.unwrap_or_default();
+        if refusals.iter().all(Option::is_none) {
+            return Ok((case, queue.counts));
+        }
+        if !is_patient {
+            returned.clear();
+        }
+        for (pick, refusal) in picks.into_iter().zip(refusals).rev() {
+            match refusal {
+                Some(refusal) => queue.refuse(refusal),
+                None => returned.push_front(pick),
+            }
+        }
+        screenings += 1;
+    }
+}
+
+/// Up to `k` picks that stand together, and the failures of their graph. Those that were `returned` are tried first.
+fn choose<T: Candidate>(
+    queue: &mut Queue<T>,
+    returned: &mut VecDeque<Pick>,
+    order: &Order,
+    k: usize,
+) -> Result<(Vec<Pick>, Failures)> {
     let (mut chosen, mut failures) = (Chosen::default(), Failures::default());
-    // Those of a run that failed, to be tried again.
-    let mut returned = VecDeque::new();
     let mut run = 1;
     while chosen.picks.len() < k {
         let settled = chosen.picks.len();
@@ -68,8 +109,7 @@ pub fn combine<T: Candidate>(world: &World, order: Order, sampled: Sampled<T>) -
             break;
         }
     }
-    let shortfall = (chosen.picks.len() < k).then_some(ran_out);
-    Ok((Case { shortfall, ..queue.case(order, chosen.picks, &failures) }, queue.counts))
+    Ok((chosen.picks, failures))
 }
 
 /// Why the newest picks cannot all stay.

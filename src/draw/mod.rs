@@ -4,6 +4,7 @@ mod alike;
 mod ceiling;
 mod combine;
 mod cover;
+mod even;
 mod options;
 mod pool;
 mod probe;
@@ -12,8 +13,9 @@ mod trial;
 mod variety;
 
 pub use ceiling::Ceiling;
+pub use combine::Screen;
 pub use cover::countable;
 pub use options::DrawOptions;
-pub use pool::{Label, Pool};
+pub use pool::{Helpers, Label, Pool};
 pub use probe::{Probed, Prober};
 pub use trial::{Candidate, Refusal};

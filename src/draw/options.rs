@@ -43,6 +43,12 @@ pub struct DrawOptions {
     pub rate: Vec<f64>,
     /// Let at most this share of the cases for each k have the clue `report`
     pub max_easy: Option<f64>,
+    /// Keep an injection only if the default prompt of its case holds its evidence and the terms of its repair
+    pub evident: bool,
+    /// Keep an injection only if the mend baseline does not undo it
+    pub beyond_mend: bool,
+    /// Draw from the hard families in even shares
+    pub even_families: bool,
 }
 
 impl DrawOptions {
@@ -63,7 +69,22 @@ impl DrawOptions {
 
     /// Whether a case may be turned down for what the earlier ones are.
     pub(super) fn is_selective(&self) -> bool {
-        !self.cover && (self.distinct || self.max_easy.is_some())
+        !self.cover && (self.distinct || self.max_easy.is_some() || self.even_families)
+    }
+
+    /// Whether an injection may be turned down for what the task of its case is like.
+    pub(crate) fn is_screened(&self) -> bool {
+        self.evident || self.beyond_mend
+    }
+
+    /// How many injections the cases of the largest k hold in all.
+    pub(super) fn injections(&self) -> usize {
+        self.sizes().last().map_or(0, |&k| k as usize * self.count() as usize)
+    }
+
+    /// The candidates kept for each family.
+    pub(super) fn family_size(&self) -> usize {
+        self.sample.map_or((4 * self.injections()).max(256), |sample| sample as usize)
     }
 
     /// Ascending, each once.
@@ -90,11 +111,16 @@ impl DrawOptions {
         if self.cover && (!self.k.is_empty() || self.cases.is_some()) {
             return Err(Error::input("--cover draws one case for each constraint, so it takes neither -k nor -n"));
         }
-        if self.cover && (self.distinct || self.alike || !self.rate.is_empty() || self.max_easy.is_some()) {
-            let flags = "--distinct, --alike, --rate, --max-easy or --fair";
+        let is_choosy = self.distinct || self.max_easy.is_some() || self.is_screened() || self.even_families;
+        if self.cover && (is_choosy || self.alike || !self.rate.is_empty()) {
+            let flags =
+                "--distinct, --alike, --rate, --max-easy, --evident, --beyond-mend, --even-families, --fair or --hard";
             return Err(Error::input(format!(
                 "--cover draws one case for each constraint, so it does not take {flags}"
             )));
+        }
+        if self.alike && self.even_families {
+            return Err(Error::input("--alike repeats one mistake, so it takes neither --even-families nor --hard"));
         }
         if !self.k.is_empty() && !self.rate.is_empty() {
             return Err(Error::input("-k and --rate both give the injections in a case; use one of them"));
@@ -138,6 +164,9 @@ impl DrawOptions {
         let optional = [
             ("distinct", flag(self.distinct)),
             ("alike", flag(self.alike)),
+            ("evident", flag(self.evident)),
+            ("beyond_mend", flag(self.beyond_mend)),
+            ("even_families", flag(self.even_families)),
             ("max_easy", self.max_easy.map(Value::from)),
         ];
         optional

@@ -2,14 +2,15 @@
 
 use super::{
     DrawOptions, alike,
-    combine::combine,
+    combine::{Screen, combine},
     cover::{self, Choice, Counted, Search},
+    even::Even,
     queue::Order,
     trial::Candidate,
     variety::{self, Variety},
 };
 use crate::{
-    record::{Case, Count, Counts, End, Injection, Key, Kind, Reason, Shard, Shortfall, Stage, counts},
+    record::{Case, Count, Counts, End, Facts, Family, Injection, Key, Kind, Reason, Shard, Shortfall, Stage, counts},
     select::sample::{Offer, Sample},
     support::{
         Set,
@@ -30,11 +31,11 @@ use std::{
 };
 
 pub struct Pool<'o, T> {
-    options: &'o DrawOptions,
+    pub options: &'o DrawOptions,
     shard: Option<Shard>,
     /// Each with its k and its position among the cases of that k.
     cases: Vec<(u32, u32, Sample<T>)>,
-    /// With `--cover`, by constraint. With `--alike`, by mistake.
+    /// With `--cover`, by constraint. With `--alike`, by mistake. With `--even-families`, by family.
     groups: RwLock<BTreeMap<Key, Sample<T>>>,
     /// For the cases that are turned down.
     reserve: Option<Sample<T>>,
@@ -48,6 +49,24 @@ pub struct Label<C> {
     /// Its target, its cause, and any other causes.
     pub constraints: C,
     pub kinds: SmallVec<[Kind; 4]>,
+    pub family: Option<Family>,
+    /// A hash of its target, if it counts apart from the other records of its id.
+    pub apart: Option<u64>,
+}
+
+impl Label<()> {
+    pub fn of<'f>(facts: &'f Facts, weight: f64) -> Label<impl Iterator<Item = Key> + 'f> {
+        let apart = facts.balanced.then(|| hash::pair(hash::text(&facts.focus), facts.constraint.0));
+        let (constraints, kinds) = (facts.constraints(), facts.kinds.clone());
+        Label { id: facts.id, weight, constraints, kinds, family: facts.family, apart }
+    }
+}
+
+/// What a draw needs of the layers above it.
+#[derive(Clone, Copy, Default)]
+pub struct Helpers<'a> {
+    pub search: Option<Search<'a>>,
+    pub screen: Option<Screen<'a>>,
 }
 
 impl<'o, T: Candidate> Pool<'o, T> {
@@ -85,15 +104,24 @@ impl<'o, T: Candidate> Pool<'o, T> {
 
     /// Shows each sample an injection. `build` runs once, if at all.
     pub fn offer(&self, label: Label<impl Iterator<Item = Key>>, build: impl FnMut() -> Result<T>) -> Result<()> {
-        let (Label { id, weight, mut constraints, kinds }, options) = (label, self.options);
+        let (Label { id, weight, mut constraints, kinds, family, apart }, options) = (label, self.options);
         if !(weight > 0.0 && weight.is_finite()) {
             return Err(Error::input(format!("a weight must be above 0 and finite, and this one is {weight}")));
         }
         self.offered.fetch_add(1, Relaxed);
         let mut offer = Offer::new(id, weight, build);
-        self.cases.iter().map(|case| &case.2).chain(&self.reserve).try_for_each(|sample| sample.offer(&mut offer))?;
+        if let Some(target) = apart {
+            offer = offer.apart(target);
+        }
+        let mut samples = self.cases.iter().map(|case| &case.2).chain(&self.reserve).filter(|_| !options.even_families);
+        samples.try_for_each(|sample| sample.offer(&mut offer))?;
         let (groups, size) = match options {
             DrawOptions { cover: true, .. } => (constraints.collect(), options.sample_size(1)),
+            DrawOptions { even_families: true, .. } => {
+                let error = || Error::input("--even-families needs injections that have a `family`");
+                let family = family.ok_or_else(|| error().hint("find them with `expand --families`"))?;
+                ([Key(family as u64)].into(), options.family_size())
+            }
             DrawOptions { alike: true, .. } => {
                 let largest = self.cases.last().map_or(1, |case| case.0);
                 (
@@ -120,10 +148,6 @@ impl<'o, T: Candidate> Pool<'o, T> {
         Ok(())
     }
 
-    pub fn is_cover(&self) -> bool {
-        self.options.cover
-    }
-
     pub fn offered(&self) -> u64 {
         self.offered.load(Relaxed)
     }
@@ -133,7 +157,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
         self,
         world: &World,
         mut upstream: End,
-        search: Option<Search>,
+        Helpers { search, screen }: Helpers,
         run: Run,
         sink: impl FnMut(Case) -> Result<()>,
     ) -> Result<End> {
@@ -152,14 +176,32 @@ impl<'o, T: Candidate> Pool<'o, T> {
         let mut outlet = Outlet::new(injections, run, sink);
         let mut samples = self.groups.into_inner().unwrap_or_else(PoisonError::into_inner);
         if !options.cover {
+            let mut even = None;
+            if options.even_families {
+                let sample_of = |family| samples.remove(&Key(family as u64)).map(Sample::finish);
+                let made = Even::new(world, &order(String::new(), 1), sample_of, options.injections(), screen, run)?;
+                outlet.counts.extend(made.refused.clone());
+                even = Some(made);
+            }
             let mistakes = samples.into_iter().map(|(key, sample)| (key, sample.finish())).collect();
-            let make = |order: Order, sampled| match options.alike {
-                true => alike::repeat(world, &order, &sampled, &mistakes),
-                false => combine(world, order, sampled),
+            let make = |order: Order, sampled| {
+                // Each of the even supply has passed alone.
+                let screen = screen.filter(|_| even.is_none() || order.k > 1);
+                match options.alike {
+                    true => alike::repeat(world, &order, &sampled, &mistakes, screen),
+                    false => combine(world, order, sampled, screen),
+                }
             };
-            let mut variety = self.reserve.map(|reserve| Variety::new(options, reserve.finish()));
+            let of_case = |k, position, own: Sample<T>| match &even {
+                Some(even) => even.of_case(k, position),
+                None => own.finish(),
+            };
+            let mut variety = self.reserve.map(|reserve| Variety::new(options, of_case(0, 0, reserve)));
             let work = |(k, position, sample): (u32, u32, Sample<T>)| {
-                make(order(options.case_id(format_args!("k{k:02}/case-{position:03}")), k), sample.finish())
+                make(
+                    order(options.case_id(format_args!("k{k:02}/case-{position:03}")), k),
+                    of_case(k, position, sample),
+                )
             };
             let (total, mut numbers) = (self.cases.len(), 0..);
             run.ordered(self.cases.into_iter().map(Ok), work, |mut made| {
@@ -170,7 +212,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
                         return outlet.enter(None, Counts::new(), total);
                     }
                 }
-                accept(&made.0, options.exact)?;
+                accept(&made.0, options)?;
                 outlet.enter(Some(made.0), made.1, total)
             })?;
             return Ok(End { counts: outlet.close(), uncovered: None, ..end });
@@ -215,8 +257,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
 
 impl Pool<'_, Injection> {
     pub fn offer_record(&self, injection: &Injection) -> Result<()> {
-        let (&Injection { id, weight, .. }, kinds) = (injection, injection.kinds[..].into());
-        self.offer(Label { id, weight, constraints: injection.constraints(), kinds }, || Ok(injection.clone()))
+        self.offer(Label::of(&Facts::from(injection), injection.weight), || Ok(injection.clone()))
     }
 }
 
@@ -237,10 +278,15 @@ fn none_works() -> Error {
 }
 
 /// Refuses a case that is empty, or short where that is not allowed.
-fn accept(case: &Case, exact: bool) -> Result<()> {
+fn accept(case: &Case, options: &DrawOptions) -> Result<()> {
+    let exact = options.exact;
     let (id, held, k) = (&case.id, case.injections.len(), case.k);
     let short = |what| Error::check(format!("{id} holds {held} of {}: the {what} ran out", counted(k, "injection")));
     match case.shortfall {
+        Some(_) if held == 0 && options.is_screened() => {
+            let error = Error::check(format!("nothing to draw for {id}: no injection that was tried makes a fit task"));
+            Err(error.hint("--evident and --beyond-mend, which --fair and --hard set, may ask too much of this graph"))
+        }
         Some(Shortfall::Universe) if held == 0 => Err(none_works()),
         Some(Shortfall::Universe) if exact => Err(short("universe").hint("lower -k, or drop --exact")),
         Some(Shortfall::Sample) if exact || held == 0 => Err(short("sample").hint("raise --sample, or probe first")),

@@ -66,6 +66,10 @@ impl<'w, T: Candidate> Queue<'w, T> {
             let rank = |injection: &Injection| {
                 hash::words(&[self.seed, injection.id.0, hash::text(&injection.focus), injection.constraint.0])
             };
+            // Records that each had odds of their own come with the luckiest first, and it is the one that was drawn.
+            let is_ranked = targets.iter().all(|(injection, _)| injection.balanced);
+            let luckiest = targets.first().filter(|_| is_ranked).map(|(injection, _)| rank(injection));
+            let rank = |injection: &Injection| (Some(rank(injection)) != luckiest, rank(injection));
             // Two records of one target may differ in anything, and the order of the input must not decide.
             targets.sort_by(|(a, _), (b, _)| {
                 rank(a).cmp(&rank(b)).then_with(|| {
@@ -92,16 +96,16 @@ impl<'w, T: Candidate> Queue<'w, T> {
     }
 
     /// The record of a case, whose graph has `failures`.
-    pub fn case(&self, order: Order, picks: Vec<Pick>, failures: &Failures) -> Case {
+    pub fn case(&self, order: Order, picks: &[Pick], failures: &Failures) -> Case {
         let Bench { world, terms, .. } = &self.bench;
-        let delta = world.lines(terms, &union(&picks));
+        let delta = world.lines(terms, &union(picks));
         Case {
             id: order.id,
             k: order.k,
             seed: order.seed,
             failures: self.bench.describe(failures, picks.iter().map(|pick| &pick.trial)),
             clue: Clue::hardest(picks.iter().map(|pick| pick.injection.clue)),
-            injections: picks.into_iter().map(|pick| pick.injection).collect(),
+            injections: picks.iter().map(|pick| pick.injection.clone()).collect(),
             repair: delta.clone().inverse(),
             delta,
             shortfall: None,

@@ -42,6 +42,10 @@ pub enum Refusal {
     Conflict,
     Masked,
     Unnecessary,
+    /// The prompt of its case lacks what its repair follows from.
+    NotEvident,
+    /// The `mend` baseline undoes it.
+    Mended,
 }
 
 impl Refusal {
@@ -54,6 +58,8 @@ impl Refusal {
             Self::Conflict => "conflicts",
             Self::Masked => "masked",
             Self::Unnecessary => "unnecessary",
+            Self::NotEvident => "not_evident",
+            Self::Mended => "mended",
         };
         *counts.entry(name.to_owned()).or_default() += 1;
     }

@@ -63,7 +63,7 @@ impl<'o, T> Variety<'o, T> {
             }
             was_easy |= is_new;
             let seed = hash::words(&[reserve.seed, k.into(), progress.turn as u64]);
-            let next = match reserve.ids.get(progress.turn % reserve.ids.len()) {
+            let next = match reserve.ids.get(progress.turn % reserve.ids.len().max(1)) {
                 // One that was turned down would be again, so each is tried once.
                 Some(id)
                     if k == 1

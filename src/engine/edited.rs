@@ -31,11 +31,6 @@ impl Edited<'_> {
         Validator::new(&self.model.program, self.view())
     }
 
-    /// The graph after more edits.
-    pub fn then(&self, more: &Delta<Triple>) -> Result<Self> {
-        self.model.edited(self.terms, &self.view().delta_with(more))
-    }
-
     /// The failures beyond the baseline, in time proportional to what the edits touch.
     pub fn introduced(&self) -> Result<Vec<Failure>> {
         Ok(self.model.compare(self, &[])?.introduced)

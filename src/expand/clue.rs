@@ -1,4 +1,4 @@
-//! Where a solver could learn the exact repair of an injection.
+//! Where a solver could learn the exact repair of an injection, and from which triples.
 //!
 //! Each edit is judged by what is left to see once all are made, and the hardest decides. An edit is never its own
 //! evidence, and nothing here reads an operation's `detail` or asks whether some repairer succeeds.
@@ -32,19 +32,69 @@ fn link_of(operation: &Operation, triple: Triple) -> Link {
     Link::new(triple, triple.o == operation.node && triple.s != operation.node)
 }
 
+/// A clue, and what it rests on.
+pub struct Grounds {
+    pub clue: Clue,
+    /// Triples of the broken graph or the background.
+    pub evidence: Vec<Triple>,
+}
+
+impl Grounds {
+    pub fn graph(evidence: Vec<Triple>) -> Self {
+        Self { clue: Clue::Graph, evidence }
+    }
+
+    fn of_evidence(evidence: Option<Vec<Triple>>) -> Self {
+        evidence.map_or(Clue::None.into(), Self::graph)
+    }
+}
+
+impl From<Clue> for Grounds {
+    fn from(clue: Clue) -> Self {
+        Self { clue, evidence: Vec::new() }
+    }
+}
+
+/// What one part of an injection changes.
+#[derive(PartialEq)]
+enum Change {
+    /// One term takes the place of another, in any number of triples.
+    Term(Id, Id),
+    /// A new node, with all that is said of it.
+    Node(Id),
+    Triple(Triple),
+}
+
 impl Scene<'_> {
-    pub fn clue(&self, operations: &[Operation]) -> Clue {
-        let mut hardest = Clue::Report;
+    pub fn grounds(&self, operations: &[Operation]) -> Grounds {
+        let mut all = Grounds::from(Clue::Report);
         for operation in operations {
             let deleted = operation.edits.delete.iter().map(|&triple| self.to_restore(operation, triple));
-            for clue in deleted.chain(operation.edits.add.iter().map(|&triple| self.to_delete(operation, triple))) {
-                if clue == Clue::None {
-                    return clue;
+            for own in deleted.chain(operation.edits.add.iter().map(|&triple| self.to_delete(operation, triple))) {
+                if own.clue == Clue::None {
+                    return own;
                 }
-                hardest = hardest.max(clue);
+                all.clue = all.clue.max(own.clue);
+                all.evidence.extend(own.evidence);
             }
         }
-        hardest
+        let is_spoilt = all.evidence.iter().any(|triple| self.edits.delete.contains(triple));
+        // All the parts are needed to fail the target. So once one is undone, nothing points to the others.
+        if is_spoilt || all.clue > Clue::Report && self.has_several_parts() { Clue::None.into() } else { all }
+    }
+
+    fn has_several_parts(&self) -> bool {
+        let (Delta { delete, add }, terms) = (self.edits, self.validator.view.terms);
+        let deleted = delete.iter().map(|&old| match Self::counterpart(old, add) {
+            Some((new, true)) => Change::Term(old.s, new.s),
+            Some((new, false)) => Change::Term(old.o, new.o),
+            None => Change::Triple(old),
+        });
+        let hangs_on_another = |new: &Triple| terms.is_new(new.s) && add.iter().any(|other| other.o == new.s);
+        let added = add.iter().filter(|&new| Self::counterpart(*new, delete).is_none() && !hangs_on_another(new));
+        let added = added.map(|&new| if terms.is_new(new.s) { Change::Node(new.s) } else { Change::Triple(new) });
+        let mut changes = deleted.chain(added);
+        changes.next().is_some_and(|first| changes.any(|other| other != first))
     }
 
     fn check(&self, constraint: ConstraintId) -> &Check {
@@ -58,17 +108,16 @@ impl Scene<'_> {
         Some((found, found.s != triple.s))
     }
 
-    fn to_restore(&self, operation: &Operation, triple: Triple) -> Clue {
+    fn to_restore(&self, operation: &Operation, triple: Triple) -> Grounds {
         let replaced = Self::counterpart(triple, &operation.edits.add);
         let link = replaced.map_or_else(|| link_of(operation, triple), |(_, is_inverse)| Link::new(triple, is_inverse));
         if replaced.is_some_and(|(wrong, _)| self.gives_away(link.step.ends(wrong).1, link)) {
-            Clue::Value
+            Clue::Value.into()
         } else if operation.constraint.is_some_and(|constraint| self.is_dictated(constraint, link)) {
-            Clue::Shapes
-        } else if self.is_expected(link) || self.is_only_candidate(link) || self.is_copied(operation, link) {
-            Clue::Graph
+            Clue::Shapes.into()
         } else {
-            Clue::None
+            let line = self.voucher(link).or_else(|| self.only_candidate(link)).or_else(|| self.copy(operation, link));
+            Grounds::of_evidence(line.map(|line| vec![line]))
         }
     }
 
@@ -120,57 +169,79 @@ impl Scene<'_> {
                 .any(names)
     }
 
-    /// Whether the rest of the graph vouches for a link: similar nodes have its value, a link that goes with it is
-    /// there, or the node is named after its class.
-    fn is_expected(&self, Link { node, step, value }: Link) -> bool {
-        let (terms, own) = (self.validator.view.terms, &self.validator.view.store.own);
-        let remains = |triple| own.contains(triple) && !self.edits.delete.contains(&triple);
-        self.habits.expects(terms, node, step, value)
-            || self.habits.echoes(terms, step).iter().any(|echo| remains(echo.triple(node, value)))
-            || step.predicate == terms.vocab().rdf_type && are_namesakes(terms, node, value)
+    /// A triple that vouches for a link: one that goes with it, that of a similar node with its value, or one that
+    /// shows the class which the node is named after.
+    fn voucher(&self, Link { node, step, value }: Link) -> Option<Triple> {
+        let (terms, store) = (self.validator.view.terms, self.validator.view.store);
+        let mut echoes = self.habits.echoes(terms, step).iter().map(|echo| echo.triple(node, value));
+        if let Some(echo) = echoes.find(|&echo| self.remains(echo)) {
+            return Some(echo);
+        }
+        if self.habits.expects(terms, node, step, value) {
+            return self.habits.witness(terms, node, step, value);
+        }
+        if step.predicate != terms.vocab().rdf_type || !are_namesakes(terms, node, value) {
+            return None;
+        }
+        let instances = self.habits.holders(step, value).iter().filter(|holder| holder.1 != node);
+        let declarations = store.background.objects(value, step.predicate).filter(|&class| !terms.is_blank(class));
+        let declarations = declarations.map(|class| Triple::new(value, step.predicate, class));
+        instances.map(|holder| step.triple(holder.1, value)).chain(declarations).next()
     }
 
-    /// Whether the value is left without a link that its kind has, and no other node is as good a fit.
-    fn is_only_candidate(&self, Link { node, step, value }: Link) -> bool {
+    fn remains(&self, triple: Triple) -> bool {
+        self.validator.view.store.own.contains(triple) && !self.edits.delete.contains(&triple)
+    }
+
+    /// A triple that shows the value, if it is left without a link that its kind has and no other node is as good a fit.
+    fn only_candidate(&self, Link { node, step, value }: Link) -> Option<Triple> {
         let (terms, own) = (self.validator.view.terms, &self.validator.view.store.own);
         if own.properties(value).is_empty() || !self.occurs(value, 1) || self.habits.holders(step, value).len() > 1 {
-            return false;
+            return None;
         }
         // One that nothing at all links to stands out among other kinds.
         let like = (own.referrers(value).len() == usize::from(!step.is_inverse)).then_some(value);
-        self.habits.vacant(terms, step, like).next().is_none() || are_namesakes(terms, node, value)
+        if self.habits.vacant(terms, step, like).next().is_some() && !are_namesakes(terms, node, value) {
+            return None;
+        }
+        let typed = terms.vocab().rdf_type;
+        let pairs = own.objects(value, typed).map(|class| (typed, class)).chain(own.properties(value).iter().copied());
+        pairs.map(|(p, o)| Triple::new(value, p, o)).find(|&triple| self.remains(triple))
     }
 
-    /// Under `sh:equals`, the other property still has the value.
-    fn is_copied(&self, operation: &Operation, lost: Link) -> bool {
-        let is_equality = |constraint| matches!(self.check(constraint), Check::Pair(Pair::Equals, _));
-        operation.constraint.is_some_and(is_equality) && self.occurs(lost.value, 1)
+    /// Under `sh:equals`, the triple by which the other property still has the value.
+    fn copy(&self, operation: &Operation, lost: Link) -> Option<Triple> {
+        let Check::Pair(Pair::Equals, other) = *self.check(operation.constraint?) else { return None };
+        let constraint = &self.validator.program.shapes[operation.constraint?];
+        let (view, path) = (self.validator.view, self.validator.program.path(constraint.shape));
+        let route = path.and_then(|path| path.route(view, operation.node, lost.value)).unwrap_or_default();
+        let mut copies = [Triple::new(operation.node, other, lost.value)].into_iter().chain(route.last().copied());
+        copies.find(|&triple| self.remains(triple))
     }
 
-    fn to_delete(&self, operation: &Operation, triple: Triple) -> Clue {
+    fn to_delete(&self, operation: &Operation, triple: Triple) -> Grounds {
         // It asserts what was true already, and nothing speaks against it.
-        let Some(constraint) = operation.constraint else { return Clue::None };
+        let Some(constraint) = operation.constraint else { return Clue::None.into() };
         let (check, link) = (self.check(constraint), link_of(operation, triple));
         let is_on_new_node = triple.s != operation.node && self.validator.view.terms.is_new(triple.s);
         if !operation.edits.delete.is_empty()
             && (is_on_new_node || Self::counterpart(triple, &operation.edits.delete).is_some())
         {
             // It makes way for the lost value, which is judged on its own.
-            return Clue::Report;
+            return Clue::Report.into();
         }
         if is_on_new_node && !link.step.is_inverse {
             // It goes with the link to its node, but the report does not name it.
-            return Clue::Graph;
+            return Grounds::graph(vec![triple]);
         }
         let is_judged = operation.polarity == Polarity::Violate && check.is_per_value() && !check.is_opaque();
         let is_target = (operation.node, constraint) == (self.focus, self.target);
         match check {
-            _ if is_target && self.is_named(triple) => Clue::Report,
-            _ if is_judged || matches!(self.check(self.target), Check::Not(_)) => Clue::Shapes,
-            Check::Count(bound) | Check::Qualified { bound, .. } if bound.number() == 0 => Clue::Shapes,
-            Check::Count(_) if is_target && self.fails_beside(constraint, link.value) => Clue::Report,
-            _ if self.stands_out(link) => Clue::Graph,
-            _ => Clue::None,
+            _ if is_target && self.is_named(triple) => Clue::Report.into(),
+            _ if is_judged || matches!(self.check(self.target), Check::Not(_)) => Clue::Shapes.into(),
+            Check::Count(bound) | Check::Qualified { bound, .. } if bound.number() == 0 => Clue::Shapes.into(),
+            Check::Count(_) if is_target && self.fails_beside(constraint, link.value) => Clue::Report.into(),
+            _ => Grounds::of_evidence(self.contrast(link)),
         }
     }
 
@@ -199,22 +270,27 @@ impl Scene<'_> {
                 .any(|&other| !self.validator.passes(self.focus, other, value))
     }
 
-    /// Whether the graph tells an added value from those that the node had.
-    fn stands_out(&self, added: Link) -> bool {
+    /// The triples that tell an added value from those that the node had, if any do.
+    fn contrast(&self, added: Link) -> Option<Vec<Triple>> {
         let (terms, Link { node, step, .. }) = (self.validator.view.terms, added);
-        let kept = self.habits.values(node, step);
+        let (kept, mut evidence) = (self.habits.values(node, step), vec![added.triple()]);
         if kept.is_empty() {
             // Of several new values, a solver would keep as many as are allowed.
-            return self.edits.add.len() == 1;
+            return (self.edits.add.len() == 1).then_some(evidence);
         }
-        if kept.len() > RIVALS || self.is_expected(added) {
-            return false;
+        if kept.len() > RIVALS || self.voucher(added).is_some() {
+            return None;
         }
-        let is_borrowed = !self.habits.holders(step, added.value).is_empty() && self.habits.is_exclusive(terms, step);
-        kept.iter().all(|&(_, value)| {
-            is_borrowed && self.habits.holders(step, value).len() == 1
-                || self.is_expected(Link { value, ..added })
-                || are_namesakes(terms, node, value) && !are_namesakes(terms, node, added.value)
-        })
+        let owner = self.habits.holders(step, added.value).first().filter(|_| self.habits.is_exclusive(terms, step));
+        for &(_, value) in kept {
+            let link = Link { value, ..added };
+            evidence.push(link.triple());
+            if are_namesakes(terms, node, value) && !are_namesakes(terms, node, added.value) {
+                continue;
+            }
+            let owned = owner.filter(|_| self.habits.holders(step, value).len() == 1);
+            evidence.push(owned.map(|owner| step.triple(owner.1, added.value)).or_else(|| self.voucher(link))?);
+        }
+        Some(evidence)
     }
 }

@@ -1,11 +1,11 @@
 //! An injection as it is found, and as it is written.
 
-use super::clue::Scene;
+use super::clue::{Grounds, Scene};
 use crate::{
     edit::Kind,
     engine::Validator,
     rdf::{Delta, Id, Quad, Terms, Triple},
-    record::{self, Also, Cause, Injection, Key},
+    record::{self, Also, Cause, Edit, Family, Injection, Key},
     shapes::{ConstraintId, ShapeId},
     solve::{Alternative, Habits, edits_hash},
     world::World,
@@ -25,6 +25,8 @@ pub struct Found<'a> {
     /// The result's path, where that is not its shape's.
     pub(super) path: Option<Id>,
     pub(super) alternative: &'a Alternative,
+    /// The search of a family knows the clue already.
+    pub(super) family: Option<(Family, &'a Grounds)>,
 }
 
 impl Found<'_> {
@@ -51,6 +53,19 @@ impl Found<'_> {
         kinds.sort_unstable();
         kinds.dedup();
         kinds
+    }
+
+    pub fn family(&self) -> Option<Family> {
+        self.family.map(|(family, _)| family)
+    }
+
+    /// Triples of the broken graph or the background, each in a graph that holds it. Sorted, each once.
+    fn lines_of(&self, triples: &[Triple], added: &[Quad]) -> Vec<Edit> {
+        let quad = |&triple: &Triple| {
+            let mut holding = self.world.reference.holding(triple).iter().chain(added);
+            holding.find(|quad| quad.triple == triple).copied().unwrap_or(triple.in_graph(Id::NONE))
+        };
+        Vec::from_iter(triples.iter().map(|triple| Edit::new(self.terms, quad(triple))).collect::<BTreeSet<_>>())
     }
 
     pub fn record(&self) -> Injection {
@@ -95,6 +110,16 @@ impl Found<'_> {
         let Delta { delete, add } = world.lines(terms, &placed);
         let Self { validator, habits, focus, path, .. } = *self;
         let scene = Scene { validator, habits, focus, target: constraint, path, edits: &edits };
+        let found;
+        let grounds = match self.family {
+            Some((_, grounds)) => grounds,
+            None => {
+                found = scene.grounds(&alternative.operations);
+                &found
+            }
+        };
+        let store = &world.model.store;
+        let is_used = |predicate| store.own.has_predicate(predicate) || store.shared.has_predicate(predicate);
         Injection {
             id: self.id(),
             focus: text(self.focus),
@@ -116,8 +141,12 @@ impl Found<'_> {
             kinds: self.kinds().to_vec(),
             predicates: edits.iter().map(|triple| text(triple.p)).collect::<BTreeSet<_>>().into_iter().collect(),
             operations: alternative.operations.iter().map(operation).collect(),
-            clue: Some(scene.clue(&alternative.operations)),
+            clue: Some(grounds.clue),
+            evidence: self.lines_of(&grounds.evidence, &placed.add),
+            family: self.family(),
+            new_predicate: edits.add.iter().any(|triple| !is_used(triple.p)),
             weight: 1.0,
+            balanced: false,
             failures: None,
             side_effects: None,
             extra: Default::default(),

@@ -77,7 +77,18 @@ impl Injector<'_> {
                 let attacked = alternative.causes().map(|cause| cause.1).chain([constraint]);
                 attacked.for_each(|attacked| self.solver.shortfall.note(attacked, Reason::Filtered));
                 let (&Self { world, terms, validator, .. }, habits) = (self, &self.setting.habits);
-                emit(&Found { world, terms, validator, habits, focus, shape, constraint, path, alternative });
+                emit(&Found {
+                    world,
+                    terms,
+                    validator,
+                    habits,
+                    focus,
+                    shape,
+                    constraint,
+                    path,
+                    alternative,
+                    family: None,
+                });
             }
         }
     }

@@ -4,15 +4,17 @@ use super::{
     open::{self, Opened},
     pass::write_preamble,
     recipe::Bounds,
+    screen::screen,
 };
 use crate::{
-    draw::{Candidate, DrawOptions, Label, Pool},
-    record::{self, Batch, End, Facts, Injection, Input, Line, Reader, Shard, Type},
+    draw::{Candidate, DrawOptions, Helpers, Label, Pool, Screen},
+    expand::Isolator,
+    record::{self, Batch, Case, End, Facts, Injection, Input, Line, Reader, Shard, Type},
     support::{
         error::{At, Error, Result},
         run::Run,
     },
-    world::Inputs,
+    world::{Inputs, World},
 };
 use std::io::Write;
 
@@ -59,9 +61,33 @@ pub fn draw(
     header.recipe.push(options.recipe());
     header.shard = shard;
     write_preamble(&world, &header, out)?;
-    let end =
-        super::cover::draw(pool, &world, Bounds::of(&header.recipe), upstream, run, |case| record::write(out, &case))?;
+    let end = cases(pool, &world, Bounds::of(&header.recipe), upstream, run, |case| record::write(out, &case))?;
     record::write(out, &end).map(|()| end)
+}
+
+/// As [`Pool::draw`]. The search of a cover keeps to the `bounds` of the universe. There is none if they are unknown,
+/// or if another program chose among the injections, since nothing tells which it would have kept.
+pub fn cases<T: Candidate>(
+    pool: Pool<T>,
+    world: &World,
+    bounds: Option<Bounds>,
+    upstream: End,
+    run: Run,
+    sink: impl FnMut(Case) -> Result<()>,
+) -> Result<End> {
+    let options = pool.options;
+    let is_whole = !upstream.partial && !upstream.thinned && !upstream.stage.is_empty();
+    let Some(Bounds { limits, filters }) = bounds.filter(|it| options.cover && is_whole && !it.limits.families) else {
+        let screen: Screen = &|case| screen(world, options, case);
+        let helpers = Helpers { search: None, screen: options.is_screened().then_some(screen) };
+        return pool.draw(world, upstream, helpers, run, sink);
+    };
+    let sieve = move |injection: &Injection| {
+        filters.iter().try_fold(true, |is_kept, filter| Ok(is_kept && filter.keeps(&Facts::from(injection))?))
+    };
+    let isolator = Isolator::new(world, &limits, Box::new(sieve));
+    let helpers = Helpers { search: Some(&|constraint, has_case| isolator.search(constraint, has_case)), screen: None };
+    pool.draw(world, upstream, helpers, run, sink)
 }
 
 fn offer(pool: &Pool<Unparsed>, line: Line) -> Result<()> {
@@ -71,6 +97,5 @@ fn offer(pool: &Pool<Unparsed>, line: Line) -> Result<()> {
     let facts: Facts = line.parse()?;
     let (weight, _) = facts.weight().at(line.place)?;
     let keep = || Ok(Unparsed { text: line.text.into(), place: line.place.to_string() });
-    pool.offer(Label { id: facts.id, weight, constraints: facts.constraints(), kinds: facts.kinds.clone() }, keep)
-        .at(line.place)
+    pool.offer(Label::of(&facts, weight), keep).at(line.place)
 }

@@ -55,7 +55,7 @@ pub(super) fn each_batch<S, O: Send>(
     finish: impl Fn(S) -> O + Sync,
     mut sink: impl FnMut(O) -> Result<()>,
 ) -> Result<Tally> {
-    let (mut total, mut done, batches) = (Tally::default(), 0, expander.batches().len() as u64);
+    let (mut total, mut done, batches) = (Tally::default(), 0, expander.batches() as u64);
     let work = |batch| {
         let (mut state, mut visited) = (start(), Ok(()));
         let tally = expander.run(batch, &mut |found| {
@@ -65,10 +65,10 @@ pub(super) fn each_batch<S, O: Send>(
         })?;
         visited.map(|()| (finish(state), tally))
     };
-    run.ordered(expander.batches().map(Ok), work, |(state, tally)| {
+    run.ordered((0..expander.batches()).map(Ok), work, |(state, tally)| {
         total.merge(tally);
         done += 1;
-        run.observer.progress(done, Some(batches), "batches of focus nodes");
+        run.observer.progress(done, Some(batches), "batches");
         sink(state)
     })?;
     Ok(total)

@@ -36,20 +36,28 @@ pub struct GenerateOptions {
     pub draw: DrawOptions,
     /// Whether to add the settings of `--fair`, where the others leave them open.
     pub fair: bool,
+    /// The same for `--hard`.
+    pub hard: bool,
 }
 
 impl GenerateOptions {
-    /// With the defaults, and `fair`, spelt out.
+    /// With the defaults, `fair` and `hard` spelt out.
     fn settled(&self) -> Self {
-        let mut settled = Self { fair: false, ..self.clone() };
-        let Self { filter, weights, draw, .. } = &mut settled;
+        let mut settled = Self { fair: false, hard: false, ..self.clone() };
+        let Self { limits, filter, weights, draw, .. } = &mut settled;
         draw.cases = draw.cases.or((!draw.cover).then_some(DEFAULT_CASES));
-        if self.fair {
-            filter.not_clue.push(Clue::None);
+        limits.families |= self.hard || !filter.family.is_empty();
+        if self.fair || self.hard {
+            filter.used_predicates = true;
             weights.tables.balance.get_or_insert(Balance::Constraint);
+            (draw.distinct, draw.evident) = (true, true);
+        }
+        if self.hard {
+            (draw.beyond_mend, draw.even_families) = (true, true);
+        } else if self.fair {
+            filter.not_clue.push(Clue::None);
             weights.tables.mix.get_or_insert_with(|| mix::FAIR.to_owned());
             draw.max_easy.get_or_insert(FAIR_EASY);
-            draw.distinct = true;
         }
         settled
     }
@@ -63,8 +71,9 @@ pub struct Generator {
 impl Generator {
     /// Refuses a bad draw or folder, which need not wait for the graphs to load.
     pub fn new(options: &GenerateOptions, destination: &Destination) -> Result<Self> {
-        if options.fair && options.filter.invert {
-            return Err(Error::input("--fair adds to the filter, so --invert would keep what it leaves out"));
+        if (options.fair || options.hard) && options.filter.invert {
+            let flag = if options.hard { "--hard" } else { "--fair" };
+            return Err(Error::input(format!("{flag} adds to the filter, so --invert would keep what it leaves out")));
         }
         let options = options.settled();
         options.draw.check()?;
@@ -105,8 +114,8 @@ impl Drawn {
         let mix = weigher.mix.clone();
         let tally = if is_plain {
             let offer = |(): &mut (), found: &Found| {
-                let label =
-                    Label { id: found.id(), weight: 1.0, constraints: found.constraints(), kinds: found.kinds() };
+                let (constraints, kinds, family) = (found.constraints(), found.kinds(), found.family());
+                let label = Label { id: found.id(), weight: 1.0, constraints, kinds, family, apart: None };
                 pool.offer(label, || Ok(found.record()))
             };
             expand::each_batch(&expander, run, || (), offer, drop, Ok)?
@@ -119,7 +128,7 @@ impl Drawn {
         let mut cases = Vec::new();
         let bounds = Bounds { limits: options.limits.clone(), filters: vec![matcher] };
         let is_narrow = bounds.is_narrow() && !draw.cover;
-        let mut end = super::cover::draw(pool, world, Some(bounds), expand::end(world, tally), run, |case| {
+        let mut end = super::draw::cases(pool, world, Some(bounds), expand::end(world, tally), run, |case| {
             cases.push(case);
             Ok(())
         })?;
@@ -175,7 +184,9 @@ impl Selection<'_> {
                 Some(shares) => shares.of(&Facts::from(&injection), injection.weight)?,
                 None => Some(injection.weight),
             };
-            weight.map_or(Ok(()), |weight| pool.offer_record(&Injection { weight, ..injection }))
+            weight.map_or(Ok(()), |weight| {
+                pool.offer_record(&Injection { weight, balanced: shares.is_some(), ..injection })
+            })
         };
         let tally = self.each_kept(|| (), offer, drop)?;
         self.matcher.warn_unmatched(self.run);

@@ -1,7 +1,6 @@
 //! The stages, as functions from streams to streams.
 
 pub mod apply;
-mod cover;
 pub mod draw;
 pub mod examples;
 pub mod expand;
@@ -12,5 +11,6 @@ mod pass;
 pub mod probe;
 pub mod prompt;
 mod recipe;
+mod screen;
 pub mod verify;
 pub mod weight;

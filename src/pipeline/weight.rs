@@ -28,7 +28,7 @@ pub fn weight(input: Input, weights: &Weights, run: Run, out: &mut dyn Write) ->
             let rewrite = |line: Line, out: &mut Vec<u8>| {
                 let weighed = Weighed::new(line, &weigher)?;
                 let weight = shares.of(&weighed.facts, weighed.weight).at(line.place)?;
-                weight.map_or(Ok(false), |weight| Weighed { weight, ..weighed }.write(out))
+                weight.map_or(Ok(false), |weight| Weighed { weight, is_balanced: true, ..weighed }.write(out))
             };
             (pass::each_line(spool, weigher.step()?, run, out, rewrite)?, upstream)
         }
@@ -61,6 +61,8 @@ struct Weighed<'a> {
     /// The old weight, as a part of the line.
     old: &'a str,
     weight: f64,
+    /// Whether this stage has given it its part of a share.
+    is_balanced: bool,
 }
 
 impl<'a> Weighed<'a> {
@@ -71,7 +73,7 @@ impl<'a> Weighed<'a> {
         let facts: Facts = line.parse()?;
         let (weight, old) = facts.weight().at(line.place)?;
         let weight = weigher.weigh(&facts, weight).at(line.place)?;
-        Ok(Self { line, facts, old, weight })
+        Ok(Self { line, facts, old, weight, is_balanced: false })
     }
 
     fn write(self, out: &mut Vec<u8>) -> Result<bool> {
@@ -79,10 +81,14 @@ impl<'a> Weighed<'a> {
             let (text, start) = (self.line.text.as_bytes(), self.old.as_ptr().addr() - self.line.text.as_ptr().addr());
             out.extend_from_slice(&text[..start]);
             serde_json::to_writer(&mut *out, &self.weight).map_err(io::Error::from)?;
+            if self.is_balanced && !self.facts.balanced {
+                out.extend_from_slice(b",\"balanced\":true");
+            }
             out.extend_from_slice(&text[start + self.old.len()..]);
             out.push(b'\n');
         } else {
-            record::write(out, &Injection { weight: self.weight, ..self.line.parse()? })?;
+            let balanced = self.is_balanced || self.facts.balanced;
+            record::write(out, &Injection { weight: self.weight, balanced, ..self.line.parse()? })?;
         }
         Ok(true)
     }

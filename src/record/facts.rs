@@ -1,6 +1,6 @@
 //! The few fields of an injection or a case that filters, weights, samples and counts look at.
 
-use super::{Clue, Injection, Key, Kind, Shortfall, key::Text};
+use super::{Clue, Family, Injection, Key, Kind, Shortfall, key::Text};
 use crate::{
     rdf::Delta,
     support::error::{Error, Result},
@@ -35,6 +35,11 @@ pub struct Facts<'a> {
     #[serde(borrow)]
     predicates: SmallVec<[Text<'a>; 2]>,
     pub clue: Option<Clue>,
+    pub family: Option<Family>,
+    #[serde(default)]
+    pub new_predicate: bool,
+    #[serde(default)]
+    pub balanced: bool,
     pub side_effects: Option<u64>,
     /// As it stands in the line, so that another can be put in its place.
     #[serde(borrow)]
@@ -112,6 +117,9 @@ impl<'a> From<&'a Injection> for Facts<'a> {
             kinds: injection.kinds.iter().copied().collect(),
             predicates: injection.predicates.iter().map(|predicate| Text(Cow::Borrowed(predicate))).collect(),
             clue: injection.clue,
+            family: injection.family,
+            new_predicate: injection.new_predicate,
+            balanced: injection.balanced,
             side_effects: injection.side_effects,
             weight: None,
         }

@@ -1,6 +1,6 @@
 //! The marks of one answer, and what scores say of their cases.
 
-use super::{Clue, Edit};
+use super::{Clue, Edit, Family};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -111,13 +111,16 @@ pub struct About {
     pub k: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clue: Option<Clue>,
+    /// Those of its injections.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub family: BTreeSet<Family>,
     /// Of its injections' targets.
     pub components: BTreeSet<String>,
     pub world: String,
 }
 
 impl About {
-    pub const FIELDS: [&str; 6] = ["uid", "suite", "k", "clue", "components", "world"];
+    pub const FIELDS: [&str; 7] = ["uid", "suite", "k", "clue", "family", "components", "world"];
 }
 
 /// In a summary: a case that some models left without an answer.

@@ -33,6 +33,25 @@ pub enum Clue {
     None,
 }
 
+/// A sort of error that takes reasoning to undo.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Family {
+    /// One mistake on many nodes, exactly alike
+    Systematic,
+    /// An edit that touches no failure's focus
+    Distant,
+    /// Several repairs conform, and the nearest look-alike suggests a wrong one
+    Ambiguous,
+    /// A reference copied from a similar node, or the values of two nodes exchanged
+    Crossed,
+}
+
+impl Family {
+    pub(crate) const ALL: [Self; 4] = [Self::Systematic, Self::Distant, Self::Ambiguous, Self::Crossed];
+}
+
 impl Clue {
     /// That of a case, from those of its injections. It is unknown if one of them is.
     pub(crate) fn hardest(clues: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
@@ -95,7 +114,18 @@ pub struct Injection {
     pub(crate) operations: Vec<Operation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) clue: Option<Clue>,
+    /// The lines of the broken graph or the background that its repair follows from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) evidence: Vec<Edit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) family: Option<Family>,
+    /// Whether it adds a triple whose predicate the reference never uses.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) new_predicate: bool,
     pub(crate) weight: f64,
+    /// Whether its weight is its part of a group's share, so that it counts apart from other records of its id.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) balanced: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) failures: Option<Vec<Failure>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -184,6 +214,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub(crate) fn families(&self) -> std::collections::BTreeSet<Family> {
+        self.injections.iter().filter_map(|injection| injection.family).collect()
+    }
+
     /// Those of its injections' targets.
     pub(crate) fn components(&self) -> std::collections::BTreeSet<&str> {
         self.injections.iter().map(|injection| &*injection.component).collect()

@@ -5,7 +5,7 @@ use super::{
     typed::{self, Listed},
 };
 use crate::{
-    record::{Clue, Key, Kind, Stage},
+    record::{Clue, Family, Key, Kind, Stage},
     support::{
         error::{At, Error, Result},
         hash,
@@ -38,6 +38,10 @@ pub struct Filter {
     pub clue: Vec<Clue>,
     /// Drop those with one of these clues
     pub not_clue: Vec<Clue>,
+    /// Keep those of these hard families, which expand --families finds
+    pub family: Vec<Family>,
+    /// Drop those that add a predicate which the reference never uses
+    pub used_predicates: bool,
     /// Keep those whose target or cause is one of these constraints
     pub constraint: Vec<Key>,
     /// Keep those whose target or cause has one of these components, such as MinCount
@@ -94,6 +98,8 @@ pub struct Matcher {
     severity: Listed<String>,
     clue: Listed<Clue>,
     not_clue: Listed<Clue>,
+    family: Listed<Family>,
+    used_predicates: bool,
     constraint: Listed<Key>,
     component: Listed<String>,
     kind: Listed<Kind>,
@@ -127,6 +133,8 @@ impl Matcher {
             severity: read("--severity", &filter.severity, typed::shacl_name)?,
             clue: listed("--clue", &filter.clue),
             not_clue: listed("--not-clue", &filter.not_clue),
+            family: listed("--family", &filter.family),
+            used_predicates: filter.used_predicates,
             constraint: listed("--constraint", &filter.constraint),
             component: read("--component", &filter.component, typed::shacl_name)?,
             kind: listed("--kind", &filter.kind),
@@ -193,6 +201,8 @@ impl Matcher {
         self.shape.has_any([&*injection.shape])
             & self.focus.has_any([&*injection.focus])
             & self.severity.has_any([&*injection.severity])
+            & self.family.has_any(&injection.family)
+            & !(self.used_predicates && injection.new_predicate)
             & self.constraint.has_any([&injection.constraint, &injection.cause.constraint])
             & self.component.has_any(injection.components())
             & (self.kind.is_empty() || self.kind.count(&injection.kinds) == injection.kinds.len())
@@ -223,6 +233,7 @@ impl Matcher {
                 "some records have no `clue`, so --clue drops them and --not-clue keeps them; `expand` gives each one",
             );
         }
+        self.family.warn_unmatched(run);
         self.constraint.warn_unmatched(run);
         self.kind.warn_unmatched(run);
         self.not_kind.warn_unmatched(run);

@@ -31,6 +31,8 @@ impl Rank {
 /// A record on its way past the samples. It is built when the first one wants it, and shared by the rest.
 pub struct Offer<T, F> {
     id: Key,
+    /// What its luck is drawn from. The records of an id share it, and so count once, unless they are set apart.
+    lot: u64,
     weight: f64,
     build: F,
     built: Option<Arc<T>>,
@@ -38,7 +40,12 @@ pub struct Offer<T, F> {
 
 impl<T, F: FnMut() -> Result<T>> Offer<T, F> {
     pub fn new(id: Key, weight: f64, build: F) -> Self {
-        Self { id, weight, build, built: None }
+        Self { id, lot: id.0, weight, build, built: None }
+    }
+
+    /// Gives it odds of its own, beside those of the other records of its id.
+    pub fn apart(self, target: u64) -> Self {
+        Self { lot: hash::pair(self.id.0, target), ..self }
     }
 
     fn record(&mut self) -> Result<Arc<T>> {
@@ -69,7 +76,7 @@ struct Held<T> {
 /// What a sample came to hold.
 pub struct Sampled<T> {
     pub seed: u64,
-    /// The records of each id, lowest score first. Those of one id are in no order.
+    /// The records of each id, lowest score first. Those with equal scores are in no order.
     pub ids: Vec<Vec<Arc<T>>>,
     /// Whether the universe had more ids.
     pub is_cut: bool,
@@ -98,7 +105,7 @@ impl<T> Sample<T> {
 
     #[inline]
     pub fn offer(&self, offer: &mut Offer<T, impl FnMut() -> Result<T>>) -> Result<()> {
-        let h = ((self.pairing.with(offer.id.0) >> 11) + 1) as f64 / (1u64 << 53) as f64;
+        let h = ((self.pairing.with(offer.lot) >> 11) + 1) as f64 / (1u64 << 53) as f64;
         let ceiling = f64::from_bits(self.ceiling.load(Relaxed));
         // -ln(h) is at least 1 - h, which turns nearly all away with no logarithm. The factor allows for rounding.
         if (1.0 - h) * 0.999_999 / offer.weight > ceiling {

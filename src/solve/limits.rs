@@ -30,6 +30,9 @@ pub struct Limits {
     /// Attack at most N focus nodes for each shape, chosen by stable hash before sharding [default: all]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample_foci: Option<usize>,
+    /// Find the errors of the hard families, in place of the usual ones
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub families: bool,
 }
 
 impl Limits {
@@ -64,6 +67,7 @@ impl Default for Limits {
             max_steps: 200,
             external_foci: false,
             sample_foci: None,
+            families: false,
         }
     }
 }

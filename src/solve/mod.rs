@@ -11,7 +11,6 @@ mod hubs;
 mod implied;
 mod limits;
 mod links;
-mod mend;
 mod outline;
 mod propose;
 mod refine;
@@ -24,11 +23,10 @@ mod trivial;
 pub use alternative::{Alternative, edits_hash, share_out};
 pub use implied::is_implied;
 pub use limits::Limits;
-pub use mend::Mender;
 pub use outline::Outline;
 pub use propose::{
-    Brief, Guess, Guesser, Habits, Mistake, Offer, Proposer, Resemblance, Spot, are_namesakes, has_twin, resemblance,
-    words,
+    Brief, Guess, Guesser, Habits, Mistake, Namesakes, Offer, Proposer, Resemblance, Spot, are_namesakes, has_twin,
+    labels, predecessors, resemblance, successor, words,
 };
 pub use refine::Refinement;
 pub use search::signature;

@@ -17,6 +17,11 @@ pub trait Refinement {
     /// Whether the search ends with the draft that was just checked.
     fn is_done(&self, checked: &Self::Checked) -> bool;
 
+    /// Whether to go on from the draft that was just checked, without checking those that came with it.
+    fn is_enough(&self, _: &Self::Checked) -> bool {
+        false
+    }
+
     /// The least is taken next, and of equals the earliest.
     fn distance(&self, checked: &Self::Checked) -> impl Ord;
 
@@ -32,9 +37,13 @@ pub trait Refinement {
                 if self.is_done(&checked) {
                     return Ok(Some(checked));
                 }
+                let is_enough = self.is_enough(&checked);
                 let place = waiting.partition_point(|other| self.distance(other) <= self.distance(&checked));
                 waiting.insert(place, checked);
                 waiting.truncate(Self::WIDTH);
+                if is_enough {
+                    break;
+                }
             }
             if waiting.is_empty() {
                 return Ok(taken);

@@ -121,6 +121,7 @@ impl Benchmark {
             suite: entry.suite.clone(),
             k: entry.case.k,
             clue: entry.case.clue,
+            family: entry.case.families(),
             components: entry.case.components().into_iter().map(str::to_owned).collect(),
             world: self.world(entry).digest.clone(),
         }

@@ -4,12 +4,13 @@ use super::{Link, Report, Task};
 use crate::{
     engine::{Failure, Validator},
     explain::{Excerpt, Explainer},
+    query::Step,
     rdf::{
         Id, Index, Pattern, Triple,
         vocab::{RDFS, SH},
     },
     shapes::ShapeId,
-    solve::{Guess, Guesser, Habits, are_namesakes},
+    solve::{Guess, Guesser, Habits, Namesakes, are_namesakes, labels, successor},
     support::{Set, error::Result, hash},
 };
 use serde::Serialize;
@@ -25,6 +26,8 @@ const COMPARED: usize = 400;
 const MORE: usize = 16;
 /// Terms of the graph that are shown as what may have been meant.
 const CANDIDATES: usize = 4;
+/// The nodes that are shown for being named like a failing one.
+const NAMESAKES: usize = 8;
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
@@ -175,6 +178,7 @@ impl<'a> Context<'a> {
                 }
             }
             let step = self.validator.program.path(shape).and_then(|path| path.step());
+            meant.push(Part::Data("similar nodes", self.precedents(&habits, cause, step)));
             let links = super::named_links(self.validator, cause).into_iter().take(VALUES);
             let mut guesses: Vec<_> = links.flat_map(|link| guesser.meant(link, cause.constraint)).collect();
             if let Some(step) = step {
@@ -189,6 +193,13 @@ impl<'a> Context<'a> {
                 ));
             }
         }
+        let namesakes = Namesakes::new(view.terms, &view.store.own);
+        let mut named_alike = Vec::new();
+        for &node in nodes.iter().take(DETAILED).filter(|&&node| !view.terms.is_literal(node)) {
+            let others = namesakes.ranked(view.terms, node, namesakes.nodes()).into_iter().take(NAMESAKES);
+            named_alike
+                .extend(others.map(|(other, _)| Part::Data("nodes with similar names", self.name(other))).enumerate());
+        }
         let own = nodes
             .iter()
             .map(|&node| Part::Data("the other triples of the failing nodes", self.description(node, VALUES)));
@@ -201,12 +212,37 @@ impl<'a> Context<'a> {
         let more =
             nodes.iter().map(|&node| Part::Data("more values of the failing nodes", self.description(node, MORE)));
         // Each failure gets its first before any gets its second.
-        let mut ranked: Vec<_> = more.map(|part| (0, part)).chain(usual).chain(neighbours).collect();
+        let mut ranked: Vec<_> = more.map(|part| (0, part)).chain(named_alike).chain(neighbours).chain(usual).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         Examples {
             near: own.chain(meant).chain(similar).collect(),
             far: ranked.into_iter().map(|(_, part)| part).collect(),
         }
+    }
+
+    /// What tells of a failure's terms: the usual values in its place, and what the background has replaced them with.
+    fn precedents(&self, habits: &Habits, failure: &Failure, step: Option<Step>) -> Vec<Triple> {
+        let (view, terms) = (self.validator.view, self.validator.view.terms);
+        let nodes = [failure.focus].into_iter().chain(failure.value).filter(|&node| !terms.is_literal(node));
+        let typings = nodes.clone().map(|node| (node, Step::forward(terms.vocab().rdf_type)));
+        let mut triples = Vec::new();
+        for (node, step) in step.map(|step| (failure.focus, step)).into_iter().chain(typings) {
+            let usual = habits.usual(terms, node, step).filter(|&value| !view.has(step.triple(node, value)));
+            for witness in usual.take(VALUES).filter_map(|value| habits.witness(terms, node, step, value)) {
+                triples.push(witness);
+                triples.extend(self.types(step.ends(witness).0));
+            }
+        }
+        let used = nodes.flat_map(|node| self.description(node, VALUES)).flat_map(|triple| [triple.p, triple.o]);
+        triples.extend(used.filter_map(|term| successor(terms, &view.store.background, term)));
+        triples
+    }
+
+    /// A node's classes and labels.
+    fn name(&self, node: Id) -> Vec<Triple> {
+        let view = self.validator.view;
+        let labels = labels(view.terms, &view.store.own, node).take(2).map(|(p, o)| Triple::new(node, p, o));
+        self.types(node).into_iter().chain(labels).collect()
     }
 
     fn types(&self, node: Id) -> Vec<Triple> {

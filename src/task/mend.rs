@@ -1,150 +1,133 @@
 //! The `mend` baseline: the smallest plausible edit for each failure, checked, until the graph conforms.
 
-use super::{Link, Task};
+use super::{Task, advice::Adviser};
 use crate::{
-    engine::{Failure, Validator},
-    query::Step,
-    rdf::{Delta, Id, Pattern, Triple, vocab::RDF},
+    engine::{Edited, Failure, Identity},
+    rdf::{Delta, Id, Terms, Triple},
     record::Edit,
-    shapes::{Bound, Check},
-    solve::{Guess, Guesser, Limits, Mender, Setting, Solver},
-    support::{Set, error::Result},
+    solve::{Guesser, Limits, Refinement, Setting, Solver},
+    support::{
+        Set,
+        error::{ErrorKind, Result},
+    },
 };
-use std::collections::BTreeSet;
 
-/// The links that are looked at for one failure, and the terms tried for each.
-const LINKS: usize = 12;
-const GUESSES: usize = 4;
+/// The edits that are checked for one failure.
+const CHECKS: usize = 96;
+/// The edits made for each failure of the report, since one may bring others.
+const ROUNDS: usize = 6;
+/// Among more failures than this, the first edit that leaves fewer is taken.
+const MANY: usize = 32;
 
-/// What each edited triple costs, and what one costs more if nothing speaks for it.
-const EDIT: f64 = 0.4;
-const UNFOUNDED: f64 = 0.6;
-
-/// An edit, and the support of the triples that it adds.
-type Idea = (Delta<Triple>, f64);
+/// Given the edits so far, and the number of failures that have had a turn.
+type GoesOn<'a> = &'a dyn Fn(&Delta<Edit>, usize) -> bool;
 
 impl Task {
     pub fn mend(&self) -> Result<Delta<Edit>> {
-        let (world, terms) = (&self.world, &self.world.terms());
-        let setting = Setting::new(&world.model, terms, &Limits::default(), false);
-        let ideas = |solver: &Solver, validator: &Validator, failure: &Failure| {
-            Adviser { guesser: Guesser { validator, habits: &setting.habits } }.edits(solver, failure)
-        };
-        let mut mender = Mender::new(&setting, terms);
-        (mender.failures, mender.ideas) = (&self.report, &ideas);
-        let edits = mender.mend(Delta::default())?.map(|mended| mended.graph.edits).unwrap_or_default();
-        let near = self.report.first().map_or(Id::NONE, |failure| failure.focus);
-        Ok(world.lines(terms, &world.reference.place(&edits, near)))
+        self.mend_while(&|_, _| true)
+    }
+
+    /// Stops early once `goes_on` says no.
+    pub fn mend_while(&self, goes_on: GoesOn) -> Result<Delta<Edit>> {
+        let terms = &self.world.terms();
+        let setting = &Setting::new(&self.world.model, terms, &Limits::default(), false);
+        let mut mender = Mender { task: self, terms, setting, goes_on };
+        let mended = mender.refine(Step { edits: Delta::default(), tried: Vec::new(), before: None })?;
+        Ok(mended.map(|mended| mender.lines(&mended)).unwrap_or_default())
     }
 }
 
-/// Ranks the solver's edits, and its own guesses, by what the graph makes plausible.
-struct Adviser<'a> {
-    guesser: Guesser<'a>,
+struct Mender<'a> {
+    task: &'a Task,
+    terms: &'a Terms<'a>,
+    setting: &'a Setting<'a>,
+    goes_on: GoesOn<'a>,
 }
 
-impl Adviser<'_> {
-    /// Edits that may mend a failure, the most plausible first.
-    fn edits(&self, solver: &Solver, failure: &Failure) -> Vec<Delta<Triple>> {
-        let (validator, mut ideas) = (self.guesser.validator, Vec::new());
-        for (cause, remedies) in solver.remedies(failure) {
-            self.guessed(&cause, &mut ideas);
-            for edits in remedies {
-                let support = edits.add.iter().map(|&triple| self.guesser.support(forward(triple)) - UNFOUNDED).sum();
-                ideas.push((edits, support));
-            }
-        }
-        ideas.retain(|(edits, _)| !edits.is_empty() && edits.delete.iter().all(|&triple| validator.view.owns(triple)));
-        let mut weighed: Vec<Idea> = ideas.into_iter().map(|idea| self.weighed(idea)).collect();
-        weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut seen = Set::default();
-        weighed.into_iter().map(|idea| idea.0).filter(|edits| seen.insert(edits.clone())).collect()
+struct Step {
+    /// All of them so far.
+    edits: Delta<Triple>,
+    /// Each failure gets one turn. If it comes back, the edits are going round in a circle.
+    tried: Vec<Identity>,
+    /// How many failures there were before it. `None` if it makes no edit, and only passes over a failure.
+    before: Option<usize>,
+}
+
+/// A graph on the way, or at the end.
+struct Mended<'a> {
+    graph: Edited<'a>,
+    /// What is new in it, and what is left of the report.
+    failures: Vec<Failure>,
+    tried: Vec<Identity>,
+    /// Whether the last failure that was tried is still there.
+    is_stuck: bool,
+    /// Whether the last edit left fewer failures.
+    is_gain: bool,
+}
+
+impl<'a> Mender<'a> {
+    fn lines(&self, mended: &Mended) -> Delta<Edit> {
+        let (world, near) = (&self.task.world, self.task.report.first().map_or(Id::NONE, |failure| failure.focus));
+        world.lines(self.terms, &world.reference.place(&mended.graph.edits, near))
     }
 
-    /// Takes in the size of an edit, what speaks for the triples that it deletes, and the counts that it leaves.
-    fn weighed(&self, (edits, support): Idea) -> Idea {
-        let (guesser, edits) = (&self.guesser, Delta::union([&edits]));
-        let lost: f64 = edits.delete.iter().map(|&triple| guesser.support(forward(triple))).sum();
-        let ease = |(s, p): (Id, Id)| {
-            let count = |triples: &[Triple]| triples.iter().filter(|triple| (triple.s, triple.p) == (s, p)).count();
-            let (before, step) = (guesser.validator.view.own_objects(s, p).len(), Step::forward(p));
-            0.5 * (guesser.ease(s, step, before + count(&edits.add) - count(&edits.delete))
-                - guesser.ease(s, step, before))
-        };
-        let ease: f64 =
-            edits.iter().map(|triple| (triple.s, triple.p)).collect::<BTreeSet<_>>().into_iter().map(ease).sum();
-        let weight = support - lost + ease - EDIT * edits.len() as f64;
-        (edits, weight)
-    }
-
-    /// Adds what the wrong values, and the habits of the graph, suggest for one failure.
-    fn guessed(&self, cause: &Failure, ideas: &mut Vec<Idea>) {
-        let (guesser, validator) = (&self.guesser, self.guesser.validator);
-        let (view, constraint) = (validator.view, &validator.program.shapes[cause.constraint]);
-        let (mut links, mut gaps) = (super::named_links(validator, cause), Vec::new());
-        let path = validator.program.path(constraint.shape);
-        if matches!(
-            constraint.check,
-            Check::Count(Bound::Min(_)) | Check::Qualified { bound: Bound::Min(_), .. } | Check::HasValue(_)
-        ) {
-            let openings = path.into_iter().flat_map(|path| path.openings(view, cause.focus));
-            gaps.extend(openings.filter(|opening| opening.1.len() == 1).map(|(node, steps)| (node, steps[0])));
-        }
-        let nodes = [Some(cause.focus).filter(|_| path.is_none() || cause.value.is_none()), cause.value];
-        for node in nodes.into_iter().flatten().filter(|&node| !view.terms.is_literal(node)) {
-            let predicates: Vec<Id> = match &constraint.check {
-                Check::Class(_) | Check::AnyClass(_) => vec![view.terms.vocab().rdf_type],
-                Check::Pair(_, other) => vec![*other],
-                Check::Select(query) | Check::Ask(query) => {
-                    let plan = validator.program.library.plan(query.query);
-                    view.store.own.predicates().iter().copied().filter(|&predicate| plan.names(predicate)).collect()
-                }
-                _ => Vec::new(),
-            };
-            for predicate in predicates {
-                gaps.push((node, Step::forward(predicate)));
-                links.extend(view.own_triples(Pattern::objects(node, predicate), GUESSES).into_iter().map(forward));
-            }
-        }
-        let expected = |node: Id, step: Step| {
-            let fits = move |guess: &Guess| guesser.fits(Link { node, step, value: guess.0 }, cause.constraint);
-            guesser.expected(node, step).into_iter().filter(fits).take(GUESSES)
-        };
-        for (node, step) in gaps.into_iter().take(LINKS) {
-            ideas.extend(
-                expected(node, step).map(|(value, support)| {
-                    (Delta { delete: Vec::new(), add: vec![step.triple(node, value)] }, support)
-                }),
-            );
-        }
-        for link in links.into_iter().take(LINKS) {
-            let delete = self.with_wrapper(link);
-            let bonus = EDIT * (delete.len() - 1) as f64;
-            ideas.push((Delta { delete: delete.clone(), add: Vec::new() }, bonus));
-            for (value, support) in
-                guesser.meant(link, cause.constraint).into_iter().take(GUESSES).chain(expected(link.node, link.step))
-            {
-                ideas.push((
-                    Delta { delete: delete.clone(), add: vec![Link { value, ..link }.triple()] },
-                    support + bonus,
-                ));
-            }
-        }
-    }
-
-    /// A link, and with it the one triple of a node that is there only to hold a value.
-    fn with_wrapper(&self, link: Link) -> Vec<Triple> {
-        let view = self.guesser.validator.view;
-        let mut inner = view.own_triples(Pattern::subject(link.value), 2);
-        if !matches!(inner[..], [only] if view.terms.iri(only.p).and_then(|iri| iri.strip_prefix(RDF)) == Some("value"))
-        {
-            inner.clear();
-        }
-        inner.push(link.triple());
-        inner
+    fn judge(&self, edits: &Delta<Triple>) -> Result<(Edited<'a>, Vec<Failure>)> {
+        let graph = self.task.world.model.edited(self.terms, edits)?;
+        let change = graph.change()?;
+        let resolved: Set<Identity> = change.resolved.iter().map(Failure::identity).collect();
+        let left = self.task.report.iter().filter(|failure| !resolved.contains(&failure.identity())).cloned();
+        Ok((graph, change.introduced.into_iter().chain(left).collect()))
     }
 }
 
-fn forward(Triple { s, p, o }: Triple) -> Link {
-    Link { node: s, step: Step::forward(p), value: o }
+impl<'a> Refinement for Mender<'a> {
+    type Draft = Step;
+    type Checked = Mended<'a>;
+
+    const WIDTH: usize = 1;
+
+    fn check(&mut self, Step { edits, tried, before }: Step) -> Result<Option<Mended<'a>>> {
+        if !self.task.world.model.is_writable(self.terms, edits.add.iter().copied()) {
+            return Ok(None);
+        }
+        let (graph, failures) = match self.judge(&edits) {
+            Err(error) if error.kind() == ErrorKind::Limit => return Ok(None),
+            judged => judged?,
+        };
+        let is_stuck = failures.iter().any(|failure| tried.last() == Some(&failure.identity()));
+        // A mend that uncovers another failure is still a step, since that one may be easier.
+        let is_step = before.is_none_or(|before| !is_stuck && failures.len() <= before + 1);
+        let is_gain = before.is_some_and(|before| failures.len() < before);
+        Ok(is_step.then_some(Mended { graph, failures, tried, is_stuck, is_gain }))
+    }
+
+    fn is_done(&self, mended: &Mended) -> bool {
+        mended.failures.is_empty()
+    }
+
+    fn is_enough(&self, mended: &Mended) -> bool {
+        mended.is_gain && self.task.report.len() > MANY
+    }
+
+    fn distance(&self, mended: &Mended<'a>) -> impl Ord {
+        (mended.is_stuck, mended.failures.len())
+    }
+
+    fn successors(&self, mended: &Mended<'a>) -> Vec<Step> {
+        let Mended { graph, failures, tried, .. } = mended;
+        let Some(failure) = failures.iter().find(|failure| !tried.contains(&failure.identity())) else {
+            return Vec::new();
+        };
+        if tried.len() >= ROUNDS * self.task.report.len() || !(self.goes_on)(&self.lines(mended), tried.len()) {
+            return Vec::new();
+        }
+        let (tried, validator) = ([&tried[..], &[failure.identity()]].concat(), &graph.validator());
+        let adviser = Adviser { guesser: Guesser { validator, habits: &self.setting.habits } };
+        let ideas = adviser.edits(&Solver::new(self.setting, validator), failure);
+        let step =
+            |edits| Step { edits: graph.view().delta_with(edits), tried: tried.clone(), before: Some(failures.len()) };
+        let mut steps: Vec<Step> = ideas.iter().take(CHECKS).map(step).collect();
+        steps.push(Step { edits: graph.edits.clone(), tried, before: None });
+        steps
+    }
 }

@@ -1,5 +1,6 @@
 //! A case as its solver gets it, the baselines that solve it, and the prompt that hands it to a model.
 
+mod advice;
 mod context;
 mod mend;
 mod prompt;

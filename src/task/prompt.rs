@@ -19,8 +19,10 @@ use crate::{
 const BUDGET: usize = 16_000;
 /// The parts that are tried together at first. Most prompts have fewer.
 const STRIDE: usize = 256;
-/// After so many parts in a row that do not fit, no more are tried.
-const MISSES: usize = 24;
+/// After so many parts that do not fit, with hardly anything added between them, no more are tried.
+const MISSES: usize = 12;
+/// So small a share of the limit, one in this many, counts as hardly anything.
+const SCRAPS: usize = 80;
 
 pub struct PromptOptions {
     pub graph: GraphContext,
@@ -69,6 +71,11 @@ impl Triples {
 
     pub fn has(&self, edit: &Edit) -> bool {
         self.0.contains(&Self::key_of(edit))
+    }
+
+    /// The subjects, predicates and objects, as N-Triples writes them.
+    pub fn terms(&self) -> Set<&str> {
+        self.0.iter().flat_map(|line| line.strip_suffix(" .").unwrap_or(line).splitn(3, ' ')).collect()
     }
 
     fn has_triple(&self, terms: &Terms, triple: Triple) -> bool {
@@ -154,19 +161,25 @@ struct Fitter<'a> {
 }
 
 impl<'a> Fitter<'a> {
-    /// Adds each part that fits, in order. The stride doubles and halves, so a large graph is never written whole in vain.
+    /// Adds each part that fits, in order. Each try validates the excerpt, so it takes as many parts at once as seem to
+    /// fit, and stops when the room that is left is not worth one.
     fn fill(&mut self, mut draft: Draft<'a>, mut pending: &[Part], limit: usize) -> Result<Draft<'a>> {
-        let (mut stride, mut misses) = (STRIDE, 0);
+        let (mut stride, mut misses, mut length) = (STRIDE, 0, self.length(&draft, pending));
+        let scrap = limit / SCRAPS;
         while !pending.is_empty() && misses < MISSES {
             let (tried, rest) = pending.split_at(stride.min(pending.len()));
             let longer = draft.with(self.context, tried)?;
-            if self.length(&longer, rest) <= limit {
-                (draft, pending, stride, misses) = (longer, rest, 2 * stride, 0);
+            let (new_length, room) = (self.length(&longer, rest), limit.saturating_sub(length));
+            if new_length <= limit {
+                misses = if new_length > length + scrap { 0 } else { misses };
+                (draft, pending, stride, length) = (longer, rest, 2 * stride, new_length);
+            } else if room < scrap {
+                break;
             } else if let [part] = tried {
                 self.cut.push(part.words());
                 (pending, misses) = (rest, misses + 1);
             } else {
-                stride = tried.len() / 2;
+                stride = (tried.len() * room / new_length.saturating_sub(length).max(1)).clamp(1, tried.len() * 3 / 4);
             }
         }
         self.cut.extend(pending.iter().map(Part::words));

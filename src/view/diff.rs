@@ -76,6 +76,12 @@ impl Diff<'_> {
             self.page.line(indent, &[(Ink::Faint, &format!("# {}: {}", name(&operation.kind), operation.detail))]);
         }
         self.delta(indent, &injection.delete, &injection.add);
+        if let Some(family) = injection.family {
+            self.page.line(indent, &[(Ink::Faint, &format!("# family: {}", name(&family)))]);
+        }
+        for line in &injection.evidence {
+            self.page.line(indent, &[(Ink::Faint, &format!("# evidence: {}", self.quad(line)))]);
+        }
     }
 
     pub fn delta(&mut self, indent: usize, delete: &[Edit], add: &[Edit]) {

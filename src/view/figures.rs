@@ -2,7 +2,7 @@
 
 use super::groups::{Scored, Summary};
 use crate::{
-    record::{CaseFacts, Clue, Counts, Facts, Kind, Line, Reason, Type, Uncovered},
+    record::{CaseFacts, Clue, Counts, Facts, Family, Kind, Line, Reason, Type, Uncovered},
     select::mix::Effect,
     support::{Set, error::Result, hash},
 };
@@ -80,6 +80,8 @@ pub struct Injections {
     pub by_kind: BTreeMap<Kind, u64>,
     pub by_predicate: Counts,
     pub by_clue: BTreeMap<Clue, u64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_family: BTreeMap<Family, u64>,
     /// The groups of `weight --mix`.
     pub by_mix: BTreeMap<Effect, u64>,
     pub injection_sizes: Sizes,
@@ -204,6 +206,7 @@ impl Injections {
         count(&mut self.by_kind, injection.kinds.iter().copied());
         count(&mut self.by_predicate, injection.predicates().map(str::to_owned));
         count(&mut self.by_clue, injection.clue);
+        count(&mut self.by_family, injection.family);
         count(&mut self.by_mix, [Effect::of(injection)]);
         self.injection_sizes.add("edits", injection.edits() as u64);
         if let Some(side_effects) = injection.side_effects {

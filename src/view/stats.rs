@@ -164,6 +164,7 @@ impl Charts<'_> {
         self.bars("Injections by kind", named(&all.by_kind));
         self.ranked("Injections by predicate", &all.by_predicate);
         self.bars("Injections by clue", named(&all.by_clue));
+        self.bars("Injections by family", named(&all.by_family));
         self.bars("Injections by group of the mix", named(&all.by_mix));
     }
 

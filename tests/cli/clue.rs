@@ -96,6 +96,40 @@ fn the_graph_is_a_clue_where_it_singles_out_the_value() {
 }
 
 #[test]
+fn evidence_is_what_the_graph_clue_rests_on() {
+    let evidence = |data: &str| {
+        let universe = Universe::of(data, &on_p("sh:minCount 1"));
+        let is_graph = |record: &Value| record["clue"] == "graph";
+        assert!(universe.0.iter().all(|(_, record)| is_graph(record) == record.get("evidence").is_some()));
+        let record = &universe.0.iter().find(|(edits, _)| edits == "-a p x").unwrap().1;
+        record["evidence"].to_string().replace("http://example.org/", "")
+    };
+    let others =
+        |b: &str, c: &str| format!("ex:a a ex:T ; ex:p ex:x . ex:b a ex:T ; ex:p {b} . ex:c a ex:T ; ex:p {c} .");
+    assert_eq!(evidence(&others("ex:x", "ex:x")), r#"["<b> <p> <x> ."]"#);
+    let inverse = others("ex:x", "ex:y") + "ex:x ex:of ex:a, ex:b . ex:y ex:of ex:c .";
+    assert_eq!(evidence(&inverse), r#"["<x> <of> <a> ."]"#);
+}
+
+#[test]
+fn nothing_points_to_the_second_of_two_lost_values() {
+    let data: String = ["a", "b", "c"].map(|node| format!("ex:{node} a ex:T ; ex:p ex:x, ex:y . ")).concat();
+    assert_eq!(Universe::of(&data, &on_p("sh:minCount 1")).clue("-a p x -a p y"), "none");
+    assert_eq!(Universe::of(&data, &on_p("sh:minCount 2")).clue("-a p x"), "graph");
+}
+
+#[test]
+fn a_prompt_shows_the_usual_value_though_its_holders_fail_in_the_reference() {
+    let data = "ex:a a ex:T ; ex:p 'teal' ; ex:q 1 . ex:b a ex:T ; ex:p 'teal' . ex:c a ex:T ; ex:p 'teal' .";
+    let scratch =
+        Scratch::world(data, &(on_p("sh:minCount 1") + "ex:S sh:property [ sh:path ex:q ; sh:minCount 1 ] ."));
+    let inputs = "-d data.ttl -s shapes.ttl --focus ex:a --predicate ex:p --kind remove";
+    let task = scratch.sh(format!("misshape generate {inputs} -k 1 -n 1 --out suite; misshape prompt suite"));
+    let task = &task.ok().records()[0];
+    assert!(task["metadata"]["clue"] == "graph" && task["graph"].as_str().unwrap().contains("teal"), "{task}");
+}
+
+#[test]
 fn a_surplus_value_has_a_clue_only_if_it_differs_from_the_true_one() {
     let data = |values: [&str; 4]| {
         ["a", "b", "c", "d"]

@@ -125,12 +125,72 @@ fn alike_repeats_one_mistake_at_a_rate() {
 }
 
 #[test]
+fn alike_repeats_the_wrong_value_where_the_right_ones_are_the_same() {
+    let scratch = parts();
+    let script = "misshape filter --kind substitute --predicate ex:maker u | misshape draw --alike -k 9 -n 6";
+    for case in scratch.sh(format!("{script} | misshape verify")).ok().all("case") {
+        let added = case["delta"]["add"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
+        let values: BTreeSet<&str> = added.map(|line| line.splitn(3, ' ').nth(2).unwrap()).collect();
+        assert_eq!(values.len(), 1, "{values:?}");
+    }
+}
+
+#[test]
+fn like_reaches_its_shares_where_injections_share_their_edits() {
+    // Each loss of a code fails three constraints, and each loss of a name only one.
+    let shapes = "ex:S sh:targetClass ex:T ; sh:property [ sh:path ex:name ; sh:minCount 1 ] ,
+        [ sh:path ex:code ; sh:minCount 1 ] , [ sh:path ex:code ; sh:minCount 1 ; sh:hasValue 7 ] .";
+    let data: String = (0..30).map(|n| format!("ex:n{n} a ex:T ; ex:name 'n' ; ex:code 7 .")).collect();
+    let scratch = Scratch::world(&data, shapes);
+    let result = |(component, path, count): (&str, &str, usize)| {
+        format!("[] sh:sourceConstraintComponent sh:{component}ConstraintComponent ; sh:resultPath ex:{path} .\n")
+            .repeat(count)
+    };
+    let groups = [("MinCount", "code", 6), ("HasValue", "code", 1), ("MinCount", "name", 3)];
+    scratch.turtle("report.ttl", &groups.map(result).concat());
+    let script = format!("misshape expand {WORLD} | misshape filter --kind remove | misshape weight --like report.ttl");
+    let cases = scratch.sh(format!("{script} | misshape draw -k 1 -n 1000")).ok().all("case");
+    for (component, path, count) in groups {
+        let is_it = |own: &Value| own["component"] == component && own["path"].as_str().unwrap().contains(path);
+        let drawn = cases.iter().filter(|case| is_it(&case["injections"][0])).count();
+        // Three standard deviations are at most 47.
+        assert!(drawn.abs_diff(100 * count) < 48, "{component} on {path}: {drawn}");
+    }
+}
+
+#[test]
+fn fair_adds_no_predicate_that_the_graph_never_uses() {
+    let scratch = parts();
+    scratch.turtle("more.ttl", "ex:S sh:property [ sh:path ex:weight ; sh:datatype xsd:decimal ] .");
+    let universe = scratch.sh(format!("misshape expand {WORLD} -s more.ttl")).ok().all("injection");
+    let weighing = || universe.iter().filter(|own| own["add"].to_string().contains("/weight>"));
+    assert!(weighing().count() > 0 && weighing().all(|own| own["new_predicate"] == true));
+    scratch.sh(format!("misshape generate {WORLD} -s more.ttl --fair -k 3 -n 10 --out suite")).ok();
+    scratch.sh("grep -q /weight suite/k03/*/graph.nt").exits(1);
+}
+
+#[test]
+fn evident_turns_down_an_injection_whose_evidence_the_prompt_lacks() {
+    let scratch = parts();
+    scratch.sh("misshape filter --kind remove --predicate ex:maker --focus ex:part10,ex:part20 u > two").ok();
+    let draw = "misshape draw --evident -k 2";
+    assert_eq!(scratch.sh(format!("{draw} two")).ok().one("case")["injections"].as_array().unwrap().len(), 2);
+    let forge = r#"sed '/"focus":"[^"]*part10/s/"evidence":\[/&"<x:not> <x:in> <x:it> .",/' two"#;
+    let drawn = scratch.sh(format!("{forge} | {draw}"));
+    assert_eq!(drawn.ok().one("case")["injections"][0]["focus"], "<http://example.org/part20>");
+    assert_eq!(drawn.one("end")["counts"]["not_evident"], 1);
+}
+
+#[test]
 fn fair_is_its_pipeline_and_does_not_reward_deleting() {
     let scratch = parts();
     scratch.sh(format!("misshape generate {WORLD} --fair -k 1 -n 30 --out fair")).ok();
-    let stages = "misshape filter --not-clue none u | misshape weight --balance constraint --mix fair";
+    let stages =
+        "misshape filter --not-clue none --used-predicates u | misshape weight --balance constraint --mix fair";
     scratch
-        .sh(format!("{stages} | misshape draw --distinct --max-easy 0.2 -k 1 -n 30 | misshape verify --out piped"))
+        .sh(format!(
+            "{stages} | misshape draw --distinct --evident --max-easy 0.2 -k 1 -n 30 | misshape verify --out piped"
+        ))
         .ok();
     assert!(scratch.tree("fair") == scratch.tree("piped"));
     let mean = |tool: &str, mark: &str| {

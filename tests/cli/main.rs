@@ -15,6 +15,7 @@ mod filter;
 mod folder;
 mod generate;
 mod groups;
+mod hard;
 mod help;
 mod layers;
 mod library;

@@ -5,6 +5,7 @@ mod audits;
 mod common;
 mod conformance;
 mod corpus;
+mod evidence;
 mod fixtures;
 mod jobs;
 #[path = "../cli/report.rs"]

@@ -41,6 +41,15 @@ pub struct CaseFlags {
     /// Let at most this share of the cases for each k have the clue `report`
     #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
     max_easy: Option<f64>,
+    /// Keep an injection only if the default prompt of its case holds its evidence and the terms of its repair
+    #[arg(long)]
+    evident: bool,
+    /// Keep an injection only if the mend baseline does not undo it
+    #[arg(long)]
+    beyond_mend: bool,
+    /// Draw from the hard families in even shares
+    #[arg(long)]
+    even_families: bool,
 }
 
 impl From<CaseFlags> for DrawOptions {
@@ -58,6 +67,9 @@ impl From<CaseFlags> for DrawOptions {
             alike: flags.alike,
             rate: flags.rate,
             max_easy: flags.max_easy,
+            evident: flags.evident,
+            beyond_mend: flags.beyond_mend,
+            even_families: flags.even_families,
         }
     }
 }

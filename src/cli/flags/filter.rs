@@ -2,7 +2,7 @@
 
 use crate::{
     cli::choices::one_of,
-    record::{Clue, Key, Kind, Shard},
+    record::{Clue, Family, Key, Kind, Shard},
     select::{Filter, ShareBy},
 };
 
@@ -27,6 +27,12 @@ pub struct FilterFlags {
     /// Drop those with one of these clues
     #[arg(long, value_name = "CLUE", value_delimiter = ',', ignore_case = true, hide_possible_values = true, value_parser = one_of::<Clue>())]
     not_clue: Vec<Clue>,
+    /// Keep those of these hard families, which expand --families finds
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Family>())]
+    family: Vec<Family>,
+    /// Drop those that add a predicate which the reference never uses
+    #[arg(long)]
+    used_predicates: bool,
     /// Keep those whose target or cause is one of these constraints
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     constraint: Vec<Key>,
@@ -71,6 +77,8 @@ impl From<FilterFlags> for Filter {
             severity: flags.severity,
             clue: flags.clue,
             not_clue: flags.not_clue,
+            family: flags.family,
+            used_predicates: flags.used_predicates,
             constraint: flags.constraint,
             component: flags.component,
             kind: flags.kind,

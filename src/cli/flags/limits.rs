@@ -25,7 +25,7 @@ pub struct LimitFlags {
     /// Injections kept for one focus node and constraint
     #[arg(long, value_name = "N", default_value_t = Limits::default().max_per_target, value_parser = at_least_one())]
     max_per_target: usize,
-    /// Focus nodes searched for each SPARQL constraint, chosen before sharding
+    /// Focus nodes searched for each SPARQL constraint, chosen before sharding; it also bounds --families
     #[arg(long, value_name = "N", default_value_t = Limits::default().max_foci, value_parser = at_least_one())]
     max_foci: usize,
     /// Edits tried for each focus node of a SPARQL constraint
@@ -37,6 +37,9 @@ pub struct LimitFlags {
     /// Attack at most N focus nodes for each shape, chosen by stable hash before sharding [default: all]
     #[arg(long, value_name = "N", value_parser = at_least_one())]
     sample_foci: Option<usize>,
+    /// Find the errors of the hard families, in place of the usual ones
+    #[arg(long)]
+    families: bool,
 }
 
 impl From<LimitFlags> for Limits {
@@ -52,6 +55,7 @@ impl From<LimitFlags> for Limits {
             max_steps: flags.max_steps,
             external_foci: flags.external_foci,
             sample_foci: flags.sample_foci,
+            families: flags.families,
         }
     }
 }

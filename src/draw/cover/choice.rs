@@ -93,7 +93,7 @@ impl<'w, T: Candidate> Choice<'w, T> {
         };
         pick.injection.lead_with(world.key(constraint));
         let failures = pick.trial.failures.clone();
-        let case = queue.case(order, vec![pick], &failures);
+        let case = queue.case(order, &[pick], &failures);
         (Ok(Case { covers: Some(world.key(constraint)), isolated: Some(is_isolated), ..case }), queue.counts)
     }
 }

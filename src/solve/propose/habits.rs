@@ -97,6 +97,22 @@ impl<'g> Habits<'g> {
         f64::from(count - own) / f64::from(peers.size - u32::from(is_among))
     }
 
+    /// The link by which one of the similar nodes has a value: that of the nearest by name.
+    pub fn witness(&self, terms: &Terms, node: Id, step: Step, value: Id) -> Option<Triple> {
+        let (habit, holders) = (self.habit(terms, step)?, self.holders(step, value));
+        let has_values = !self.values(node, step).is_empty();
+        let is_among = has_values && terms.hash(node).is_multiple_of(habit.stride);
+        let is_enough = |&(key, least): &(u64, u32)| {
+            habit.peers.get(&key).is_some_and(|peers| peers.size >= least + u32::from(is_among))
+        };
+        let (group, _) = self.groups(terms, node, step, has_values).find(is_enough)?;
+        let place = holders.partition_point(|holder| holder.1 < node);
+        let around = (0..NEIGHBOURS).flat_map(|distance| [place + distance, place.wrapping_sub(distance + 1)]);
+        let mut others = around.filter_map(|at| holders.get(at)).map(|holder| holder.1).filter(|&it| it != node);
+        let peer = others.find(|&other| self.groups(terms, other, step, true).any(|(key, _)| key == group))?;
+        Some(step.triple(peer, value))
+    }
+
     /// The values that similar nodes have for a step, in no order.
     pub fn usual(&self, terms: &Terms, node: Id, step: Step) -> impl Iterator<Item = Id> {
         let peers = self.peers(terms, node, step).map(|found| found.0);
@@ -170,7 +186,8 @@ impl<'g> Habits<'g> {
         self.nodes(terms).traits.get(&node).copied().unwrap_or_else(|| self.traits_of(terms, node))
     }
 
-    fn classes(&self, terms: &Terms, node: Id) -> u64 {
+    /// A hash of a node's classes.
+    pub fn classes(&self, terms: &Terms, node: Id) -> u64 {
         self.graph.objects(node, terms.vocab().rdf_type).map(|class| terms.hash(class)).fold(0, u64::wrapping_add)
     }
 

@@ -13,11 +13,13 @@ mod lists;
 mod literals;
 mod mistake;
 mod names;
+mod namesakes;
 mod nodes;
 mod patterns;
 mod pool;
 mod readings;
 mod resemblance;
+mod retired;
 mod telling;
 pub mod words;
 
@@ -25,8 +27,10 @@ pub use guess::{Guess, Guesser};
 pub use habits::Habits;
 pub use invent::Brief;
 pub use mistake::Mistake;
+pub use namesakes::{Namesakes, labels};
 pub use pool::Pools;
 pub use resemblance::{Resemblance, are_namesakes, has_twin, resemblance};
+pub use retired::{predecessors, successor};
 
 use crate::{
     engine::Validator,
@@ -227,6 +231,21 @@ impl<'a> Proposer<'a> {
         let mut candidates = self.candidates(&[hash::text(pattern.as_str())]);
         let like = like.unwrap_or_else(|| self.stock(&mut candidates)[0]);
         patterns::matches(&mut candidates, pattern, like);
+        candidates.offers
+    }
+
+    /// Other ways to write a term, from which it can be read back.
+    pub fn rewritings(&self, seed: Id) -> Vec<Offer> {
+        let mut candidates = self.candidates(&[self.terms().hash(seed)]);
+        literals::respellings(&mut candidates, seed);
+        literals::retypings(&mut candidates, seed, self.census());
+        self.other_kinds(&mut candidates, seed);
+        // A day and a month that have changed places may make another date, and a name made of a text hides its spaces.
+        let is_legible = |&(term, how): &Offer| {
+            !matches!(how, Mistake::DayMonthSwapped | Mistake::LinkForText)
+                && resemblance(self.terms(), term, seed) == Some(Resemblance::Rewritten)
+        };
+        candidates.offers.retain(is_legible);
         candidates.offers
     }
 

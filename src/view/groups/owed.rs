@@ -82,7 +82,7 @@ impl Owed {
 fn is_answers_own(field: &str) -> bool {
     let name = field.strip_prefix("metadata.").unwrap_or(field);
     let marks = Score::default().measures().map(|mark| mark.0);
-    ![&About::FIELDS[..], &marks, &["case", "id", "needs", "cut", "error", "feedback"]].concat().contains(&name)
+    ![&About::FIELDS[..], &marks, &["case", "id", "cut", "error", "feedback"]].concat().contains(&name)
 }
 
 fn is_setting(cases: &BTreeMap<String, Asked>, position: usize) -> bool {

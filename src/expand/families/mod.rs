@@ -1,0 +1,170 @@
+//! The families of `--hard`: errors as they really happen, each with the evidence from which its one repair follows.
+//!
+//! The usual search starts from a constraint. This one starts from links that the rest of the graph vouches for,
+//! spoils them, and sees what fails.
+
+mod local;
+mod reasons;
+mod systematic;
+
+use super::{Found, Limits, Tally, clue::Grounds};
+use crate::{
+    edit::{Kind, Operation, Polarity},
+    engine::{Failure, Validator},
+    rdf::{Delta, Id, Terms, Triple},
+    record::Family,
+    solve::{Alternative, Namesakes, Proposer, Setting},
+    support::{
+        Set,
+        error::{ErrorKind, Result},
+        hash,
+    },
+    world::World,
+};
+use reasons::Reasons;
+use std::collections::BTreeMap;
+
+/// The nested failures that are looked at under one.
+const CAUSES: usize = 8;
+
+pub struct Families<'w> {
+    world: &'w World,
+    setting: Setting<'w>,
+    namesakes: Namesakes,
+    /// Those of this shard. Each is one piece of work.
+    pub predicates: Vec<Id>,
+}
+
+impl<'w> Families<'w> {
+    /// `keep` chooses this shard's predicates, by the hash of their text.
+    pub fn new(world: &'w World, limits: &Limits, keep: &dyn Fn(u64) -> bool) -> Self {
+        let (terms, own) = (world.terms(), &world.model.store.own);
+        Self {
+            world,
+            setting: Setting::new(&world.model, &terms, limits, world.options.keep_labels),
+            namesakes: Namesakes::new(&terms, own),
+            predicates: own.predicates().iter().copied().filter(|&predicate| keep(terms.hash(predicate))).collect(),
+        }
+    }
+
+    /// Emits the injections that spoil the triples of one predicate.
+    pub fn run(&self, predicate: Id, emit: &mut dyn FnMut(&Found)) -> Result<Tally> {
+        let (world, terms) = (self.world, &self.world.terms());
+        let validator = &world.model.validator(terms);
+        let mut spoiler = Spoiler {
+            families: self,
+            terms,
+            validator,
+            proposer: self.setting.proposer(validator),
+            reasons: Reasons::new(terms, &world.model.store.own, &self.setting.habits, &self.namesakes),
+            emit,
+            seen: Set::default(),
+            tally: Tally::default(),
+        };
+        let pairs = world.model.store.own.pairs(predicate);
+        let triples: Vec<Triple> = pairs.iter().map(|&(s, o)| Triple::new(s, predicate, o)).collect();
+        spoiler.systematic(&triples)?;
+        spoiler.local(&triples)?;
+        validator.finish().map(|()| spoiler.tally)
+    }
+}
+
+/// Edits, and the kind of error that they are.
+struct Spoiling {
+    edits: Delta<Triple>,
+    detail: &'static str,
+}
+
+/// What some edits break.
+struct Damage {
+    /// There is at least one.
+    failures: Vec<Failure>,
+    /// The failures, and the first few inside each.
+    causes: Vec<Failure>,
+}
+
+impl Damage {
+    fn has_focus(&self, node: Id) -> bool {
+        self.failures.iter().any(|failure| failure.focus == node)
+    }
+
+    /// The nodes that a report which explains its failures would name.
+    fn involved(&self) -> Set<Id> {
+        self.causes.iter().flat_map(|cause| [Some(cause.focus), cause.value]).flatten().collect()
+    }
+}
+
+/// The work on one predicate.
+struct Spoiler<'a> {
+    families: &'a Families<'a>,
+    terms: &'a Terms<'a>,
+    /// Of the reference.
+    validator: &'a Validator<'a>,
+    proposer: Proposer<'a>,
+    reasons: Reasons<'a>,
+    emit: &'a mut dyn FnMut(&Found),
+    seen: Set<Delta<Triple>>,
+    tally: Tally,
+}
+
+impl Spoiler<'_> {
+    /// `None` if the edits cannot be made, break nothing, or pass a limit.
+    fn damage(&self, edits: &Delta<Triple>) -> Result<Option<Damage>> {
+        let (model, terms) = (&self.families.world.model, self.terms);
+        let is_news = |&triple: &Triple| terms.is_legal(triple) && !self.validator.view.has(triple);
+        if !edits.add.iter().all(is_news) || !model.is_writable(terms, edits.add.iter().copied()) {
+            return Ok(None);
+        }
+        let damage = model.edited(terms, edits).and_then(|edited| {
+            let (failures, validator) = (edited.introduced()?, edited.validator());
+            let causes = failures.iter().flat_map(|failure| validator.causes(failure).take(CAUSES));
+            let causes = causes.map(|(_, cause)| cause).collect();
+            validator.finish().map(|()| Damage { failures, causes })
+        });
+        match damage {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            damage => Ok(Some(damage?).filter(|damage| !damage.failures.is_empty())),
+        }
+    }
+
+    /// Its target is its first failure. It is left out if it spoils its own evidence.
+    fn emit(&mut self, family: Family, Spoiling { edits, detail }: Spoiling, damage: &Damage, grounds: Grounds) {
+        if grounds.evidence.iter().any(|triple| edits.delete.contains(triple)) || !self.seen.insert(edits.clone()) {
+            return;
+        }
+        let Failure { focus, shape, constraint, path, .. } = damage.failures[0];
+        let kind = if edits.add.is_empty() { Kind::Remove } else { Kind::Substitute };
+        let (node, detail) = (edits.delete[0].s, detail.into());
+        let operation = Operation { kind, polarity: Polarity::Violate, node, constraint: None, edits, detail };
+        let alternative = &Alternative::new([operation], (focus, constraint));
+        let Families { world, setting, .. } = self.families;
+        let (terms, validator, habits, family) =
+            (self.terms, self.validator, &setting.habits, Some((family, &grounds)));
+        (self.emit)(&Found { world, terms, validator, habits, focus, shape, constraint, path, alternative, family });
+        self.tally.injections += 1;
+    }
+
+    fn count_cut(&mut self, limit: &str, count: usize) {
+        *self.tally.limits.entry(limit.to_owned()).or_default() += count as u64;
+    }
+
+    /// What a term is like: a node's classes, or a literal's datatype.
+    fn sort(&self, term: Id) -> u64 {
+        match self.terms.literal(term) {
+            Some(literal) => hash::text(literal.datatype),
+            None => self.families.setting.habits.classes(self.terms, term),
+        }
+    }
+
+    /// Triples with the same key, each group in the order that they came.
+    fn groups<K: Ord>(triples: &[Triple], key: impl Fn(Triple) -> K) -> Vec<Vec<Triple>> {
+        let mut groups = BTreeMap::<K, Vec<Triple>>::new();
+        triples.iter().for_each(|&triple| groups.entry(key(triple)).or_default().push(triple));
+        groups.into_values().collect()
+    }
+}
+
+/// The sorted edits that put each triple's image in its place.
+fn replacing(triples: &[Triple], image: impl Fn(Triple) -> Triple) -> Delta<Triple> {
+    Delta::union([&Delta { delete: triples.to_vec(), add: triples.iter().copied().map(image).collect() }])
+}
