@@ -48,7 +48,18 @@ fn parse(line: &[u8]) -> Result<Fields> {
         }
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Error::input(format!("not a JSON object: {cause}, at column {}", error.column()))
+        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+        let error = Error::input(format!("not a JSON object: {cause}, at column {}", error.column()));
+        let starts = |words: &[&str]| words.iter().any(|word| rest.starts_with(word.as_bytes()));
+        if starts(&["NaN", "Infinity"]) {
+            error.hint("JSON has no NaN or Infinity, so write null")
+        } else if starts(&["```", "#", "//"]) {
+            error.hint("JSON Lines have no code fences or comments, so delete them")
+        } else if starts(&["{"]) && cause == "trailing characters" {
+            error.hint("each answer needs a line of its own, which ends in a line feed")
+        } else {
+            error
+        }
     })
 }
 

@@ -257,6 +257,9 @@ fn a_line_that_is_no_answer_to_the_suite_is_refused_by_number() {
         ("CLEAR ALL", "stdin:3: not a JSON object"),
         (r#"{"case":"k03/case-001","sparql":""}"#, "stdin:3: the suite has no case \"k03/case-001\""),
         (r#"{"sparql":""}"#, "stdin:3: an answer names its case"),
+        (r#"{"case":"k03/case-000","cost":NaN}"#, "no NaN"),
+        ("```json", "no code fences"),
+        ("{}\r{}", "a line of its own"),
         ("[", "stdin:3: answers are JSON Lines"),
     ] {
         assert!(
