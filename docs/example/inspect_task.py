@@ -23,7 +23,8 @@ def marks(suite: misshape.Suite) -> Scorer:
     """Scores an agent's episode, or else the model's reply."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        own = state.store.get("score") or suite.score(str(state.sample_id), state.output.completion)
+        reply = state.output.completion
+        own = state.store.get("score") or suite.score(str(state.sample_id), reply, metadata=state.metadata)
         return Score(value={mark: float(own[mark]) for mark in MARKS}, explanation=own.get("error"), metadata=own)
 
     return score

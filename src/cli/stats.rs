@@ -62,7 +62,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         return io::stdout(|out| report.write(out));
     }
     if args.csv || !args.by.is_empty() {
-        let mut groups = Groups::read(args.records.open("scores")?, args.by, run)?;
+        // Scores are one stream. A suite among the files comes first, and is refused for holding cases.
+        let input = streams(args.records, "scores", run)?.swap_remove(0).input;
+        let mut groups = Groups::read(input, args.by, run)?;
         if let Some(model) = &args.against {
             groups.compare_with(model)?;
         }

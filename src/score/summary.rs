@@ -123,10 +123,12 @@ impl<'b> Tally<'b> {
             summary.unanswered += u64::from(answers.count == 0);
             let silent = models.values().filter(|model| !model.answered.contains(&position));
             let silent: Vec<Value> = silent.map(|model| model.name.clone()).collect();
-            for _ in 0..silent.len().max(usize::from(answers.count == 0)) {
+            // A run of queries alone has no model.
+            let lacking = silent.len().max(usize::from(answers.count == 0));
+            for _ in 0..lacking {
                 answers.add(Score::failed(failures).measures());
             }
-            if !silent.is_empty() {
+            if lacking > 0 {
                 let about = benchmark.about(entry);
                 summary.missing.push(Missing { case: entry.id.clone(), models: silent, failures, about });
             }

@@ -43,6 +43,7 @@ fn a_folder_of_suites_is_one_benchmark() {
     assert_eq!(scratch.sh("misshape stats --json all").ok().records()[0]["cases"], 16);
     let page = scratch.sh("misshape score all answers | misshape stats --html all -");
     assert!(page.ok().stdout.contains(r#""id":"other/k02/case-001""#));
+    scratch.sh("misshape stats --by suite all").refuses("reads scores");
     scratch.sh("rm all/twin/suite.json; misshape prompt all").refuses("all/twin is not a suite");
 }
 

@@ -86,3 +86,12 @@ fn a_bad_or_large_query_gets_text_that_says_so() {
         assert!(reply.contains(words) && reply.chars().count() < 8200, "{words}: {reply}");
     }
 }
+
+#[test]
+fn a_run_of_queries_alone_owes_no_answer() {
+    let asked = json!({"id": CASE, "query": "ASK {}"});
+    let script =
+        "{ misshape score -q suite; misshape score suite --builtin oracle; } | misshape stats --by model --csv";
+    let table = rooms("'A'").feed(script, lines([&asked]));
+    assert_eq!((table.ok().stdout.lines().count(), &*table.stderr), (2, ""));
+}
