@@ -171,6 +171,14 @@ impl Automaton {
         }
     }
 
+    /// The step that it repeats, if it is `step*`.
+    pub fn starred_step(&self) -> Option<Step> {
+        match self.form {
+            Form::Repeat { step, at_least_once: false } => Some(step),
+            _ => None,
+        }
+    }
+
     /// Each step, with the state that it is taken from.
     pub fn steps(&self) -> impl Iterator<Item = (u32, Step)> {
         (0..)

@@ -39,7 +39,9 @@ pub struct Reader<'a> {
     pub view: View<'a>,
     pub plan: &'a Plan,
     /// Whether nothing has been left out.
-    pub is_exact: Cell<bool>,
+    pub is_whole: Cell<bool>,
+    /// Whether all of it hangs on the node that the outline is about.
+    pub is_rooted: Cell<bool>,
 }
 
 fn only(condition: Condition) -> Alternatives {
@@ -57,14 +59,14 @@ fn opposite(comparison: Comparison) -> Comparison {
 
 impl<'a> Reader<'a> {
     fn left_out(&self) -> Alternatives {
-        self.is_exact.set(false);
+        self.is_whole.set(false);
         vec![Vec::new()]
     }
 
     fn any(&self, parts: impl Iterator<Item = Alternatives>) -> Alternatives {
         let mut all: Alternatives = parts.flatten().collect();
         if all.len() > ALTERNATIVES {
-            self.is_exact.set(false);
+            self.is_whole.set(false);
             all.truncate(ALTERNATIVES);
         }
         all
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
             })),
             Op::Table(table) => {
                 if !matches!(table.form, TableForm::Select { skip: 0, .. }) {
-                    self.is_exact.set(false);
+                    self.is_whole.set(false);
                 }
                 self.op(&table.input)
             }
@@ -144,7 +146,7 @@ impl<'a> Reader<'a> {
     /// What it takes for a variable to have a value.
     fn bound(&self, slot: Slot) -> Alternatives {
         let Some(optional) = self.optional(slot) else { return vec![Vec::new()] };
-        self.is_exact.set(false);
+        self.is_whole.set(false);
         let links = optional.joined().iter().filter(|op| !matches!(op, Op::Filter(_)));
         self.all(links.map(|op| self.op(op)))
     }

@@ -1,5 +1,4 @@
-//! A formula that roughly says that a query has a solution at a node. It guides the building of graphs, and is never
-//! part of a proof.
+//! A formula that says, roughly or exactly, that a query has a solution at a node.
 
 use super::{
     conditions::{Alternatives, Condition, Reader},
@@ -8,26 +7,63 @@ use super::{
 };
 use crate::{
     engine::Model,
-    query::{Place, Slot, Step},
+    query::{Expr, Op, Operator, Place, Scalar, Slot, Step},
+    rdf::Terms,
     shapes::QueryId,
 };
+use spargebra::algebra::Function;
 use std::{cell::Cell, collections::BTreeSet};
 
 pub struct Outline {
     pub formula: Formula,
-    /// Whether it leaves nothing out, so that its negation says that the query has no solution.
+    /// Whether it leaves nothing out, so that its negation is a good guess at a node with no solution.
+    pub is_whole: bool,
+    /// Whether it is true just where the query has a solution. Only then may a proof use it.
     pub is_exact: bool,
 }
 
 /// The formula is about the value of one variable.
 pub fn outline(logic: &Logic, model: &Model, query: QueryId, variable: &str) -> Outline {
     let plan = model.program.library.plan(query);
-    let reader = Reader { logic, view: model.view(logic.terms), plan, is_exact: Cell::new(true) };
+    let reader =
+        Reader { logic, view: model.view(logic.terms), plan, is_whole: Cell::new(true), is_rooted: Cell::new(true) };
     let formula = match plan.slot(variable).or(plan.columns().first().copied()) {
         Some(slot) => around(&reader, &reader.op(plan.body()), slot),
-        None => return Outline { formula: Formula::TRUE, is_exact: false },
+        None => return Outline { formula: Formula::TRUE, is_whole: false, is_exact: false },
     };
-    Outline { formula, is_exact: reader.is_exact.get() }
+    let is_whole = reader.is_whole.get();
+    Outline { formula, is_whole, is_exact: is_whole && reader.is_rooted.get() && is_plain(logic.terms, plan.body()) }
+}
+
+/// Whether it has only what conditions say to the letter: links, absences, and tests that can raise no error.
+fn is_plain(terms: &Terms, op: &Op) -> bool {
+    match op {
+        Op::Triple(_) => true,
+        Op::Path(_, path) => path.starred_step().is_some(),
+        Op::All(ops) | Op::Union(ops) => ops.iter().all(|op| is_plain(terms, op)),
+        Op::Filter(expr) => is_plain_test(terms, expr),
+        _ => false,
+    }
+}
+
+fn is_plain_test(terms: &Terms, expr: &Expr) -> bool {
+    let is_iri = |operand: &Expr| matches!(operand, Expr::Term(term) if terms.iri(*term).is_some());
+    match expr {
+        Expr::Exists(op, _) => is_plain(terms, op),
+        Expr::Apply(Operator::Not | Operator::And | Operator::Or, operands) => {
+            operands.iter().all(|own| is_plain_test(terms, own))
+        }
+        Expr::Apply(Operator::Equal | Operator::In | Operator::SameTerm, operands) => {
+            matches!(&operands[..], [Expr::Variable(_), others @ ..] if others.iter().all(is_iri))
+        }
+        Expr::Apply(
+            Operator::Scalar(Scalar::Call(Function::IsIri | Function::IsBlank | Function::IsLiteral)),
+            operands,
+        ) => {
+            matches!(operands[..], [Expr::Variable(_)])
+        }
+        _ => false,
+    }
 }
 
 fn around(reader: &Reader, alternatives: &Alternatives, slot: Slot) -> Formula {
@@ -80,12 +116,16 @@ impl<'a> Tree<'a> {
         self.bound.insert(root);
         let mut parts = vec![self.at(root)];
         while let Some(&apart) = self.bound.difference(&self.visited).next() {
+            self.reader.is_rooted.set(false);
             parts.push(formulas.of(Form::Somewhere(self.at(apart))));
         }
         for condition in &self.left {
             match condition {
-                Condition::Absent(inner) => parts.push(!around(self.reader, inner, root)),
-                _ => self.reader.is_exact.set(false),
+                Condition::Absent(inner) => {
+                    self.reader.is_rooted.set(false);
+                    parts.push(!around(self.reader, inner, root));
+                }
+                _ => self.reader.is_whole.set(false),
             }
         }
         formulas.and(parts)
@@ -124,7 +164,7 @@ impl<'a> Tree<'a> {
                 Condition::Is(own, formula) if *own == slot => parts.push(*formula),
                 Condition::Absent(inner) if shared == [&slot] => parts.push(!around(self.reader, inner, slot)),
                 // A graph that is built to be small lacks most things anyway.
-                Condition::Absent(_) if shared.len() > 1 => self.reader.is_exact.set(false),
+                Condition::Absent(_) if shared.len() > 1 => self.reader.is_whole.set(false),
                 _ => self.left.push(condition),
             }
         }
@@ -139,13 +179,13 @@ impl<'a> Tree<'a> {
         let filler = match end {
             Place::Term(term) => formulas.is(term),
             Place::Variable(slot) if self.visited.contains(&slot) => {
-                self.reader.is_exact.set(false);
+                self.reader.is_whole.set(false);
                 Formula::TRUE
             }
             Place::Variable(slot) => self.at(slot),
         };
         if may_stay.is_some() {
-            self.reader.is_exact.set(false);
+            self.reader.is_whole.set(false);
         }
         formulas.or([formulas.some(step, filler), if may_stay == Some(true) { filler } else { Formula::FALSE }])
     }
@@ -162,6 +202,12 @@ impl<'a> Tree<'a> {
         };
         let position = self.left.iter().position(|condition| class(condition).is_some())?;
         let class = class(&self.left.remove(position))?;
+        // The type itself may be used elsewhere, which a class does not say.
+        let mut others = BTreeSet::new();
+        self.left.iter().for_each(|&condition| mentioned(std::slice::from_ref(condition), &mut others));
+        if others.contains(&slot) || self.visited.contains(&slot) {
+            self.reader.is_whole.set(false);
+        }
         self.bound.remove(&slot);
         Some(self.reader.logic.formulas.of(Form::Class(class)))
     }

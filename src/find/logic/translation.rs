@@ -446,14 +446,17 @@ impl<'a> Translation<'a> {
         if matches!(self.shapes[constraint].check, Check::Select(_)) {
             let found = outline(self.logic, self.model, query, "this");
             approximation.guess.fails = found.formula;
-            if found.is_exact {
+            if found.is_whole {
                 approximation.guess.holds = !found.formula;
+            }
+            if found.is_exact {
+                approximation.necessary = approximation.guess;
             }
         } else {
             let found = outline(self.logic, self.model, query, "value");
             let passing = self.all(self.shapes[constraint].shape, found.formula);
             let failing = self.at_least(1, self.shapes[constraint].shape, Formula::TRUE);
-            approximation.guess = Signed { holds: passing, fails: if found.is_exact { !passing } else { failing } };
+            approximation.guess = Signed { holds: passing, fails: if found.is_whole { !passing } else { failing } };
         }
         self.at_focus(constraint, &self.query_name(query), approximation)
     }
