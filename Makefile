@@ -5,7 +5,7 @@ CORPUS ?= $(firstword $(wildcard ../shared/corpus) corpus)
 PREFIX ?= /usr/local
 # The benchmarks to run. Empty means all but the largest; `make bench BENCH=--list` names them.
 BENCH ?=
-# The worlds that `make reach`, `make baselines` and `make mutants` measure. Empty means all.
+# The worlds that `make reach`, `make baselines`, `make mutants` and `make profiles` measure. Empty means all.
 WORLDS ?=
 # What `make fuzz` runs, and for how many seconds each.
 FUZZ ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
@@ -30,7 +30,7 @@ MEASURE = --binary '$(BIN)/misshape' --corpus '$(CORPUS)'
 named = $(shell find $(1) -name node_modules -prune -o -type f -name '$(2)' -print)
 PYTHON_FILES = scripts/world $(call named,benches docs python scripts tests,*.py)
 
-.PHONY: build demo test test-corpus test-audits test-tools test-page test-harness test-hosts test-install lint bench reach baselines mutants
+.PHONY: build demo test test-corpus test-audits test-tools test-page test-harness test-hosts test-install lint bench reach baselines mutants profiles
 .PHONY: wheel fuzz man golden install corpus has-corpus
 
 build:
@@ -122,7 +122,7 @@ lint: $(NODE) $(VENV)
 bench: build
 	python3 -B benches/run.py $(MEASURE) $(BENCH)
 
-reach baselines mutants: has-corpus build
+reach baselines mutants profiles: has-corpus build
 	python3 -B benches/$@.py $(MEASURE) $(WORLDS)
 
 # The crate has no unsafe code, so it needs no sanitizer, and so no nightly compiler.

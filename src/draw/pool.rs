@@ -224,7 +224,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
         let live = all.iter().map(|counted| (counted, samples.remove(&world.key(counted.constraint))));
         let work = |(number, (counted, sample)): (u64, (&Counted, Option<Sample<T>>))| {
             let (key, is_ours) = (world.key(counted.constraint), is_in(self.shard, number));
-            let mut choice = Choice::new(world, counted.constraint, sample.map(Sample::finish));
+            let mut choice = Choice::new(world, *counted, sample.map(Sample::finish));
             if counted.dead.is_none() {
                 choice.make(search, is_ours)?;
             }

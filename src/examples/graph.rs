@@ -101,17 +101,30 @@ impl<'a> Graph<'a> {
 
     /// The constraints without which its verdict would change, in order, apart from `sh:property`.
     pub fn guarded(&self) -> Result<Vec<ConstraintId>> {
-        let (mut guarded, store) = (self.guard(|guard| guard.guarded())?, &self.judged.store);
-        for constraint in self.stopping_rules() {
-            let asserted = BTreeSet::from_iter(store.own.triples().chain(store.shared.triples()));
-            let store = Store::new(store.background.clone(), asserted.into_iter());
-            guarded.retain(|&own| own != constraint);
-            if self.worst_of(&self.world.program.failures_without(self.terms, store, constraint)?) != self.severity() {
-                guarded.push(constraint);
-            }
-        }
+        let stopping = self.stopping_rules();
+        let mut guarded = self.guard(|guard| guard.guarded())?;
+        guarded.retain(|own| !stopping.contains(own));
+        guarded.extend(self.changing_verdict(stopping)?);
         guarded.sort_unstable();
         Ok(guarded)
+    }
+
+    /// Those of them that keep a rule from firing.
+    pub fn guarded_through_rules(&self) -> Result<Vec<ConstraintId>> {
+        self.changing_verdict(self.stopping_rules())
+    }
+
+    /// Runs the rules again without each constraint.
+    fn changing_verdict(&self, constraints: BTreeSet<ConstraintId>) -> Result<Vec<ConstraintId>> {
+        let (store, mut changing) = (&self.judged.store, Vec::new());
+        for constraint in constraints {
+            let asserted = BTreeSet::from_iter(store.own.triples().chain(store.shared.triples()));
+            let store = Store::new(store.background.clone(), asserted.into_iter());
+            if self.worst_of(&self.world.program.failures_without(self.terms, store, constraint)?) != self.severity() {
+                changing.push(constraint);
+            }
+        }
+        Ok(changing)
     }
 
     /// The constraints that are all that keeps some rule from firing at some focus.

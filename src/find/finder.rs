@@ -1,13 +1,14 @@
 //! Given what must hold and what must fail: a small graph, a proof that there is none, or neither.
 
 use super::{
-    build::{Builder, Draft, Taste},
+    build::{Builder, Draft, Inference, Taste},
     logic::{Formula, Truth},
     mend::{Checked, Mender, Version},
     prover::{Decision, Premises, Prover},
     tableau::{Reading, Stop},
 };
 use crate::{
+    edit::Polarity,
     engine::Failure,
     rdf::{Id, vocab::SH},
     shapes::ConstraintId,
@@ -60,6 +61,7 @@ pub struct Finder<'a> {
     setting: Setting<'a>,
     /// The shapes' own examples and defaults, by property.
     examples: Map<Id, Vec<Id>>,
+    inference: Inference,
     /// What the shapes ask of every graph.
     pub ground: Draft,
     /// The failures of the ground. Other graphs may have them too.
@@ -68,7 +70,7 @@ pub struct Finder<'a> {
     /// What earlier drafts have shown: classes to stay away from, and what is not worth trying again.
     avoided: RefCell<Set<Id>>,
     retyped_in_vain: RefCell<Set<ConstraintId>>,
-    misses: RefCell<Map<ConstraintId, usize>>,
+    misses: RefCell<Map<(ConstraintId, Polarity), usize>>,
 }
 
 impl<'a> Finder<'a> {
@@ -80,6 +82,7 @@ impl<'a> Finder<'a> {
             prover,
             setting: Setting::new(model, terms, &limits, false),
             examples: examples(prover),
+            inference: Inference::default(),
             ground: Draft::default(),
             unmet: Vec::new(),
             tolerated: Set::default(),
@@ -138,6 +141,10 @@ impl<'a> Finder<'a> {
                     return Ok(Answer::Impossible(clashing));
                 }
             }
+            // A graph that has its goals and fails a query would fail it without the guesses too.
+            if matches!(obstacle, Some(Obstacle::Failure(..))) {
+                break;
+            }
         }
         Ok(Answer::Unknown(obstacle.unwrap_or_else(|| Obstacle::Other("its nodes did not fit together".into()))))
     }
@@ -149,7 +156,12 @@ impl<'a> Finder<'a> {
             rejecting: question.rejecting.unwrap_or(self.version()),
             goals: question.goals,
             reading,
-            taste: Taste { variant: question.variant, examples: &self.examples, avoided: &self.avoided },
+            taste: Taste {
+                variant: question.variant,
+                examples: &self.examples,
+                avoided: &self.avoided,
+                inference: &self.inference,
+            },
             tolerated: &self.tolerated,
             misses: &self.misses,
         };

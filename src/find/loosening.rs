@@ -18,6 +18,12 @@ impl Finder<'_> {
         let translation = self.prover.translation;
         let (edited, mut answer) = (translation.edited(edit), Answer::Impossible(Vec::new()));
         for &least in &self.prover.severities {
+            // Leaving out the lesser constraints helps only if one of them may have been in the way.
+            if let Answer::Unknown(Obstacle::Failure(own, _)) = &answer
+                && translation.shapes.severity(*own, translation.logic.terms) >= least
+            {
+                continue;
+            }
             let (premises, mut tries) = (self.prover.premises_after(&edited, least), 0);
             for difference in Difference::all(premises.theory, &edited) {
                 let goals = [difference.fails_before(&translation.logic.formulas)];

@@ -25,8 +25,8 @@ const ROUNDS: usize = 16;
 const WAYS: usize = 6;
 /// Times that the builder may add to a draft before the solver has its turn.
 const COMPLETIONS: usize = 4;
-/// Searches in a row that may come to nothing for one constraint, over all drafts.
-const MISSES: usize = 8;
+/// Searches to break one constraint, and searches in a row that may fail to mend it, over all drafts.
+const MISSES: usize = 6;
 
 /// A version of the shapes, with what the solver needs for it.
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ pub struct Mender<'a> {
     pub taste: Taste<'a>,
     /// Failures that every graph has, since nothing could mend them.
     pub tolerated: &'a Set<(Id, ConstraintId)>,
-    pub misses: &'a RefCell<Map<ConstraintId, usize>>,
+    pub misses: &'a RefCell<Map<(ConstraintId, Polarity), usize>>,
 }
 
 impl<'a> Mender<'a> {
@@ -131,7 +131,8 @@ impl<'a> Mender<'a> {
         if let Some(edit) = edit {
             let without = Validator::without_all(&model.program, graph.view(), edit.removed());
             let truth = Truth::new(self.premises.translation, &validator);
-            failures.retain(|failure| without.still_has(failure) && self.premises.applies(&truth, failure));
+            failures
+                .retain(|failure| without.still_has(failure) && self.premises.may_still_fail(&truth, failure.shape));
         }
         Ok(failures)
     }
@@ -205,8 +206,10 @@ impl<'a> Mender<'a> {
                     .all(|triple| !store.describes(triple.s) && (is_typing(triple) || !store.describes(triple.o)))
         });
         let shapes = &version.translation.shapes.shapes;
-        let is_plain_shape =
-            |node| shapes.iter().any(|own| own.node == node && !own.targets.contains(&Target::Class(node)));
+        let is_plain_shape = |node| {
+            !terms.is_new(node)
+                && shapes.iter().any(|own| own.node == node && !own.targets.contains(&Target::Class(node)))
+        };
         ideas.retain(|edits| !edits.add.iter().any(|triple| is_plain_shape(triple.s) || is_plain_shape(triple.o)));
         // A validator that reads only the data knows nothing of the background's nodes.
         let borrowed = |edits: &Delta<Triple>| {
@@ -265,7 +268,7 @@ impl<'a> Refinement for Mender<'a> {
         };
         let checked = checked.filter(is_progress);
         if checked.is_some() && aim.polarity == Satisfy {
-            self.misses.borrow_mut().remove(&aim.constraint);
+            self.misses.borrow_mut().remove(&(aim.constraint, Satisfy));
         }
         Ok(checked)
     }
@@ -280,13 +283,14 @@ impl<'a> Refinement for Mender<'a> {
 
     fn successors(&self, checked: &Checked<'a>) -> Vec<Attempt> {
         let Some(aim) = self.next_aim(checked).filter(|_| checked.round < ROUNDS) else { return Vec::new() };
-        if aim.polarity == Satisfy {
-            let mut misses = self.misses.borrow_mut();
-            let count = misses.entry(aim.constraint).or_default();
-            *count += 1;
-            if *count > MISSES {
-                return Vec::new();
-            }
+        let misses = *self
+            .misses
+            .borrow_mut()
+            .entry((aim.constraint, aim.polarity))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        if misses > MISSES {
+            return Vec::new();
         }
         let attempt =
             |edits| Attempt { draft: self.applied(&checked.draft, edits), aim: Some(aim), round: checked.round + 1 };

@@ -5,7 +5,7 @@ use super::{
     tableau::{Axiom, Clash, Memory, Reading, Stop, Tableau, Theory, Variation},
 };
 use crate::{
-    engine::{Failure, is_negated},
+    engine::is_negated,
     rdf::Index,
     shapes::{Bound, Check, ConstraintId, Severity, ShapeId},
     support::{Map, Set, limits},
@@ -107,14 +107,17 @@ impl Premises<'_> {
         self.edited.as_ref().is_none_or(|edited| edited.is_weaker)
     }
 
-    /// Whether a failure's shape still targets its focus, if the edit is of a target. `truth` is of the edited shapes.
-    pub fn applies(&self, truth: &Truth, failure: &Failure) -> bool {
+    /// Whether a targeted shape that fails in some graph may still fail there after the edit.
+    pub fn may_still_fail(&self, truth: &Truth, shape: ShapeId) -> bool {
         let Some(Edited { changed, .. }) = &self.edited else { return true };
-        let axioms = self.theory.of_shape(failure.shape);
-        let is_retargeted =
-            |position| changed.get(&position).is_some_and(|own| own.selects != self.theory.axiom(position).selects);
-        let selects = |position| changed.get(&position).copied().unwrap_or(self.theory.axiom(position)).selects;
-        !axioms.clone().any(is_retargeted) || axioms.map(selects).any(|formula| truth.holds(failure.focus, formula))
+        let positions = self.theory.of_shape(shape);
+        if !positions.clone().any(|position| changed.contains_key(&position)) {
+            return true;
+        }
+        let axioms = positions.map(|position| changed.get(&position).copied().unwrap_or(self.theory.axiom(position)));
+        let (axioms, foci): (Vec<Axiom>, _) = (axioms.collect(), truth.validator.foci(shape));
+        let fails = |focus, axiom: &Axiom| truth.holds(focus, axiom.selects) && !truth.holds(focus, axiom.body);
+        foci.into_iter().any(|focus| axioms.iter().any(|axiom| fails(focus, axiom)))
     }
 
     /// With a full allowance of steps.

@@ -8,7 +8,6 @@ mod choice;
 mod constraints;
 mod cuts;
 mod hubs;
-mod implied;
 mod limits;
 mod links;
 mod outline;
@@ -21,7 +20,6 @@ mod steps;
 mod trivial;
 
 pub use alternative::{Alternative, edits_hash, share_out};
-pub use implied::is_implied;
 pub use limits::Limits;
 pub use outline::Outline;
 pub use propose::{

@@ -12,6 +12,7 @@ mod examples;
 mod expand;
 mod fair;
 mod filter;
+mod finder;
 mod folder;
 mod generate;
 mod groups;

@@ -1,5 +1,6 @@
 //! Choosing the case of one constraint.
 
+use super::Counted;
 use crate::{
     draw::{
         queue::{Order, Pick, Queue},
@@ -7,17 +8,17 @@ use crate::{
     },
     record::{Case, Counts, Injection, Reason},
     select::sample::Sampled,
-    shapes::{Check, ConstraintId},
+    shapes::Check,
     support::error::{ErrorKind, Result},
     world::World,
 };
 
 /// Looks for an injection beyond the universe, given a constraint and whether that has a case already.
-pub type Search<'a> = &'a (dyn Fn(ConstraintId, bool) -> Result<Option<Injection>> + Sync);
+pub type Search<'a> = &'a (dyn Fn(&Counted, bool) -> Result<Option<Injection>> + Sync);
 
 pub struct Choice<'w, T> {
     queue: Queue<'w, T>,
-    constraint: ConstraintId,
+    counted: Counted,
     /// Whether the sample left out some of the injections.
     is_cut: bool,
     has_offers: bool,
@@ -26,18 +27,20 @@ pub struct Choice<'w, T> {
 }
 
 impl<'w, T: Candidate> Choice<'w, T> {
-    pub fn new(world: &'w World, constraint: ConstraintId, sampled: Option<Sampled<T>>) -> Self {
+    pub fn new(world: &'w World, counted: Counted, sampled: Option<Sampled<T>>) -> Self {
         let has_offers = sampled.is_some();
         let sampled = sampled.unwrap_or(Sampled { seed: 0, ids: Vec::new(), is_cut: false });
-        Self { is_cut: sampled.is_cut, queue: Queue::new(world, sampled), constraint, has_offers, best: None }
+        Self { is_cut: sampled.is_cut, queue: Queue::new(world, sampled), counted, has_offers, best: None }
     }
 
     /// Finds the first candidate that isolates the constraint with the fewest side effects. Unless `is_wanted`, any
     /// that works will do.
     pub fn make(&mut self, search: Option<Search>, is_wanted: bool) -> Result<()> {
         // The search gives the value just past a bound, which alone notices that the bound has moved.
-        let is_bound =
-            matches!(self.queue.bench.world.shapes()[self.constraint].check, Check::Range(..) | Check::Length(_));
+        let is_bound = matches!(
+            self.queue.bench.world.shapes()[self.counted.constraint].check,
+            Check::Range(..) | Check::Length(_)
+        );
         if is_bound {
             self.search(search)?;
         }
@@ -54,7 +57,7 @@ impl<'w, T: Candidate> Choice<'w, T> {
     }
 
     fn search(&mut self, search: Option<Search>) -> Result<()> {
-        let found = search.map(|search| search(self.constraint, self.best.is_some())).transpose()?.flatten();
+        let found = search.map(|search| search(&self.counted, self.best.is_some())).transpose()?.flatten();
         found
             .map(|found| self.queue.pick(found))
             .transpose()?
@@ -80,12 +83,12 @@ impl<'w, T: Candidate> Choice<'w, T> {
 
     fn isolates(&self, pick: &Pick) -> Result<bool> {
         let (world, terms) = (self.queue.bench.world, &self.queue.bench.terms);
-        world.edited(terms, &pick.trial.delta)?.guard(&pick.trial.failures).guards(self.constraint)
+        world.edited(terms, &pick.trial.delta)?.guard(&pick.trial.failures).guards(self.counted.constraint)
     }
 
     /// The case, or why the injections that came made none. Also the counts of those refused.
     pub fn finish(self, order: Order) -> (Result<Case, Option<Reason>>, Counts) {
-        let Self { queue, constraint, is_cut, has_offers, best } = self;
+        let Self { queue, counted: Counted { constraint, .. }, is_cut, has_offers, best } = self;
         let world = queue.bench.world;
         let Some((mut pick, is_isolated)) = best else {
             let reason = if is_cut { Reason::Limit } else { queue.refusal.reason() };

@@ -7,6 +7,7 @@ use crate::{
 };
 
 /// A constraint that counts towards the total.
+#[derive(Clone, Copy)]
 pub struct Counted {
     pub constraint: ConstraintId,
     /// Why no graph can fail it, as a sentence.

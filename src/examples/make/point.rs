@@ -103,7 +103,9 @@ impl Point {
         for negation in causes.iter().filter(|cause| {
             matches!(shapes[cause.constraint].check, Check::Not(_) | Check::Xone(_) | Check::Qualified { .. })
         }) {
-            let inside = inside(shapes, negation.constraint).into_iter().filter(|&own| is_negated(shapes, own));
+            let inside = inside(shapes, shapes[negation.constraint].check.shapes())
+                .into_iter()
+                .filter(|&own| is_negated(shapes, own));
             edits.extend(inside.flat_map(|own| Self::loosenings(translation, own)));
         }
         let sites = failing_sites(translation, graph);
@@ -137,9 +139,9 @@ impl Point {
     }
 }
 
-/// The constraints of the shapes that a constraint holds, at any depth.
-fn inside(shapes: &Shapes, constraint: ConstraintId) -> Vec<ConstraintId> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), Set::default(), shapes[constraint].check.shapes().to_vec());
+/// The constraints of some shapes, and of those that they hold at any depth.
+pub fn inside(shapes: &Shapes, outermost: &[ShapeId]) -> Vec<ConstraintId> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), Set::default(), outermost.to_vec());
     while let Some(shape) = pending.pop() {
         if seen.insert(shape) {
             found.extend(&shapes[shape].constraints);

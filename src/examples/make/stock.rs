@@ -106,7 +106,9 @@ impl<'a> Stock<'a> {
         if graph.failures().is_empty() {
             let new = self.edges.new_in(&Truth::new(self.translation, &graph.validator()));
             self.edges.mark_shown(&new);
-            return Ok(!new.is_empty());
+            let before = self.points.len();
+            self.points.extend(graph.guarded_through_rules()?.into_iter().map(Point::Constraint));
+            return Ok(!new.is_empty() || self.points.len() > before);
         }
         let before = self.points.len() + self.explained.len();
         self.points.extend(Point::shown(self.translation, graph)?);

@@ -1,10 +1,14 @@
 //! Valid examples, from the finder.
 
-use super::{names::Names, source::Source};
+use super::{
+    names::Names,
+    point::{Point, inside},
+    source::Source,
+};
 use crate::{
-    find::{Answer, Draft},
+    find::{Answer, Draft, Edit, Translation},
     populate::{Topic, finding},
-    shapes::ShapeId,
+    shapes::{Check, ShapeId},
     support::error::Result,
 };
 
@@ -38,6 +42,34 @@ impl Source<'_, '_, '_> {
                 }
             }
             self.maker.run.observer.progress(done, Some(total), "valid examples");
+        }
+        self.add_conditions()
+    }
+
+    /// For each constraint of a rule's condition, a focus that nothing else keeps the rule away from.
+    fn add_conditions(&mut self) -> Result<()> {
+        let (translation, shapes) = (self.premises.translation, self.maker.world.shapes());
+        for rule in &shapes.rules {
+            let Some(&target) = shapes[rule.shape].targets.first() else { continue };
+            let own = rule.conditions.iter().flat_map(|&condition| inside(shapes, &[condition]));
+            for constraint in own.filter(|&own| !matches!(shapes[own].check, Check::Property(_))).collect::<Vec<_>>() {
+                if self.stock.points.contains(&Point::Constraint(constraint)) {
+                    continue;
+                }
+                let (edit, formulas) = (Edit::Delete(vec![constraint]), &translation.logic.formulas);
+                let edited = translation.edited(&edit);
+                let meets =
+                    |version: &Translation| formulas.and(rule.conditions.iter().map(|&own| version.conforms(own)));
+                let goal = formulas.and([translation.selects(rule.shape, target), meets(&edited), !meets(translation)]);
+                if let Answer::Graph(draft) = self.specimens().find(&[goal])? {
+                    self.offer_valid(
+                        Topic::Constraint(constraint),
+                        shapes[constraint].shape,
+                        Some(rule.shape),
+                        &draft,
+                    )?;
+                }
+            }
         }
         Ok(())
     }

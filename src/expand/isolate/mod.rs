@@ -13,7 +13,7 @@ use crate::{
     rdf::Id,
     record::Injection,
     shapes::{Check, ConstraintId, ShapeId, Target},
-    solve::{Alternative, Setting, Solver, is_implied, signature},
+    solve::{Alternative, Setting, Solver, signature},
     support::{Map, Set, error::Result, hash},
     world::World,
 };
@@ -64,12 +64,12 @@ impl<'w> Isolator<'w> {
         }
     }
 
-    /// The best injection for a constraint. If it `has_case`, only one that isolates it is worth the search.
-    pub fn search(&self, constraint: ConstraintId, has_case: bool) -> Result<Option<Injection>> {
+    /// The best injection for a constraint. If it `has_case`, only one that isolates it is worth the search, and none
+    /// does if it `is_redundant`.
+    pub fn search(&self, constraint: ConstraintId, is_redundant: bool, has_case: bool) -> Result<Option<Injection>> {
         let (terms, shapes) = (self.world.terms(), self.world.shapes());
         let validator = self.world.model.validator(&terms);
-        let is_hopeless = is_implied(&validator, constraint);
-        if self.setting.outline.is_trivial[constraint.index()] || has_case && is_hopeless {
+        if self.setting.outline.is_trivial[constraint.index()] || has_case && is_redundant {
             return Ok(None);
         }
         let mut routes = Route::all(shapes, constraint, |shape| !self.foci(shape).is_empty() || self.is_ban(shape));
@@ -78,7 +78,7 @@ impl<'w> Isolator<'w> {
         });
         let mut best: Option<Outcome> = None;
         for start in self.starts(&validator, &routes).into_iter().take(if has_case { STARTS / 2 } else { STARTS }) {
-            let is_hopeless = is_hopeless || start.route.is_negative();
+            let is_hopeless = is_redundant || start.route.is_negative();
             let attempt = Attempt::new(self, &terms, start.route, is_hopeless);
             best = best.into_iter().chain(attempt.run(start.walk, start.recruit)?).min_by_key(|found| found.harm);
             if best.as_ref().is_some_and(|best| best.harm == 0 || is_hopeless) {

@@ -1,8 +1,10 @@
-//! The nodes of a draft, and the work of making each one satisfy its label.
+//! The work of making each node of a draft satisfy its label.
 
 use super::{
     classes::{self, Typing},
     draft::Draft,
+    inference::{Inference, Situation},
+    nodes::Nodes,
     pairs::Pinner,
     values::{Chooser, Place},
 };
@@ -13,12 +15,12 @@ use crate::{
         terms::{Hint, NAMESPACE},
     },
     query::Step,
-    rdf::{GO, Id, Kind, Pattern, Triple, literal},
+    rdf::{GO, Id, literal},
     support::{Map, Set, limits},
 };
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
-/// What to prefer where the shapes leave a choice.
+/// What the finder knows beyond the formulas, for where they leave a choice.
 #[derive(Clone, Copy)]
 pub struct Taste<'a> {
     pub variant: u64,
@@ -26,14 +28,7 @@ pub struct Taste<'a> {
     pub examples: &'a Map<Id, Vec<Id>>,
     /// Classes whose direct instances have been seen to fail.
     pub avoided: &'a RefCell<Set<Id>>,
-}
-
-#[derive(Default)]
-struct Node {
-    plan: Option<Rc<Plan>>,
-    /// Those that this builder has added.
-    links: Vec<(Step, Id)>,
-    is_queued: bool,
+    pub inference: &'a Inference,
 }
 
 /// A node's plan, given what it has already.
@@ -42,6 +37,8 @@ struct Described {
     plan: Rc<Plan>,
     /// The values that it has, by the formulas that describe them.
     values: Map<Formula, Id>,
+    /// The steps that only rules give it, and that nothing asks for.
+    inferred: Set<Step>,
 }
 
 pub struct Builder<'a> {
@@ -51,17 +48,18 @@ pub struct Builder<'a> {
     truth: &'a Truth<'a>,
     taste: Taste<'a>,
     draft: Draft,
-    nodes: Map<Id, Node>,
-    /// The nodes that another may share, in the order of their making.
-    shareable: Vec<Id>,
-    added: Set<Triple>,
+    nodes: Nodes<'a>,
+    /// The new nodes that have triples of their own, in the order of their making.
+    structured: Vec<Id>,
     queue: VecDeque<Id>,
+    queued: Set<Id>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(tableau: Tableau<'a>, truth: &'a Truth<'a>, taste: Taste<'a>, draft: Draft) -> Self {
-        let (nodes, shareable, added, queue) = Default::default();
-        Self { tableau, formulas: &tableau.logic.formulas, truth, taste, draft, nodes, shareable, added, queue }
+        let (formulas, nodes) = (&tableau.logic.formulas, Nodes::new(truth.validator.view));
+        let (structured, queue, queued) = Default::default();
+        Self { tableau, formulas, truth, taste, draft, nodes, structured, queue, queued }
     }
 
     /// Makes a node for a goal, unless the goal names one.
@@ -79,15 +77,15 @@ impl<'a> Builder<'a> {
     }
 
     pub fn require(&mut self, node: Id, label: &[Formula]) {
-        let (required, own) = (self.draft.required.entry(node).or_default(), self.nodes.entry(node).or_default());
+        let required = self.draft.required.entry(node).or_default();
         required.extend(label.iter().filter(|formula| !required.contains(formula)).collect::<Vec<_>>());
-        if own.plan.as_ref().is_none_or(|plan| !label.iter().all(|&formula| plan.has(formula))) {
+        if self.nodes.plan(node).is_none_or(|plan| !label.iter().all(|&formula| plan.has(formula))) {
             self.enqueue(node);
         }
     }
 
     fn enqueue(&mut self, node: Id) {
-        if !std::mem::replace(&mut self.nodes.entry(node).or_default().is_queued, true) {
+        if self.queued.insert(node) {
             self.queue.push_back(node);
         }
     }
@@ -104,41 +102,13 @@ impl<'a> Builder<'a> {
 
     fn work(&mut self) -> Result<(), Stop> {
         while let Some(node) = self.queue.pop_front() {
-            self.nodes.entry(node).or_default().is_queued = false;
+            self.queued.remove(&node);
             self.furnish(node)?;
-            if self.shareable.len() > limits::SPECIMEN_NODES {
+            if self.structured.len() > limits::SPECIMEN_NODES {
                 return Err(Stop::Unknown(format!("it needs more than the limit of {} nodes", limits::SPECIMEN_NODES)));
             }
         }
         Ok(())
-    }
-
-    /// The node's steps in the data, each with its value.
-    fn links(&self, node: Id) -> Vec<(Step, Id)> {
-        let (view, mut links) = (self.truth.validator.view, Vec::new());
-        let _ = view.scan_data(Pattern::subject(node), &mut |triple| {
-            links.push((Step::forward(triple.p), triple.o));
-            GO
-        });
-        let _ = view.scan_data(Pattern::object(node), &mut |triple| {
-            links.push((Step::forward(triple.p).reversed(), triple.s));
-            GO
-        });
-        links.sort_by_key(|&(step, value)| (step.predicate, step.is_inverse, value));
-        links.extend(self.nodes.get(&node).into_iter().flat_map(|own| &own.links));
-        links
-    }
-
-    fn values(&self, node: Id, step: Step) -> Vec<Id> {
-        let mut values = Vec::new();
-        let _ = self.truth.validator.view.scan_data(step.pattern(node), &mut |triple| {
-            values.push(step.ends(triple).1);
-            GO
-        });
-        values.sort_unstable();
-        let added = self.nodes.get(&node).into_iter().flat_map(|own| &own.links);
-        values.extend(added.filter(|link| link.0 == step).map(|link| link.1));
-        values
     }
 
     fn typed(&self) -> Step {
@@ -149,30 +119,40 @@ impl<'a> Builder<'a> {
     fn known(&self, node: Id) -> Label {
         let mut label = self.draft.required.get(&node).cloned().unwrap_or_default();
         label.push(self.formulas.is(node));
-        label.extend(self.values(node, self.typed()).into_iter().map(|class| self.formulas.of(Form::Class(class))));
+        label.extend(
+            self.nodes.values(node, self.typed()).into_iter().map(|class| self.formulas.of(Form::Class(class))),
+        );
         label
     }
 
     fn describe(&self, node: Id) -> Result<Described, Stop> {
-        let (mut label, links) = (self.known(node), self.links(node));
-        let steps: Set<Step> = links.iter().map(|link| link.0).collect();
+        let (mut label, links) = (self.known(node), self.nodes.links(node));
+        let is_trigger =
+            |step| self.tableau.theory.triggered(self.formulas.has(step), self.tableau.reading).next().is_some();
+        let counts = |&&(step, value): &&(Step, Id)| self.nodes.is_stated(step.triple(node, value)) || is_trigger(step);
         label.push(self.formulas.of(Form::InData));
-        label.extend(links.iter().map(|link| self.formulas.has(link.0)));
-        let (mut values, mut described) = (Map::default(), Set::default());
+        label.extend(links.iter().filter(counts).map(|link| self.formulas.has(link.0)));
+        let (mut values, mut inferred, mut open) = (Map::default(), Set::default(), Set::<Step>::default());
+        open.extend(links.iter().map(|link| link.0));
         loop {
             let plan = self.tableau.plan(label.clone())?;
             let related = Pinner::steps(self.formulas, &plan);
             let is_constrained = |own: &&Values| !own.is_free || related.contains(&own.step);
-            let mut open = plan.steps.iter().filter(|own| steps.contains(&own.step)).filter(is_constrained);
-            let Some(open) = open.find(|own| described.insert(own.step)) else {
-                return Ok(Described { label, plan, values });
-            };
-            for &(_, value) in links.iter().filter(|link| link.0 == open.step) {
-                let is_old = self.truth.validator.view.occurs(value);
-                let seen = open.fillers.iter().copied().filter(|&filler| is_old && self.truth.holds(value, filler));
-                let description = self.formulas.and(self.known(value).into_iter().chain(seen));
-                values.insert(description, value);
-                label.push(self.formulas.some(open.step, description));
+            let before = label.len();
+            for own in plan.steps.iter().filter(is_constrained).filter(|own| open.remove(&own.step)) {
+                if own.groups.is_empty() {
+                    inferred.insert(own.step);
+                }
+                for &(_, value) in links.iter().filter(|link| link.0 == own.step) {
+                    let is_old = self.truth.validator.view.occurs(value);
+                    let seen = own.fillers.iter().copied().filter(|&filler| is_old && self.truth.holds(value, filler));
+                    let description = self.formulas.and(self.known(value).into_iter().chain(seen));
+                    values.insert(description, value);
+                    label.push(self.formulas.some(own.step, description));
+                }
+            }
+            if label.len() == before {
+                return Ok(Described { label, plan, values, inferred });
             }
         }
     }
@@ -180,13 +160,12 @@ impl<'a> Builder<'a> {
     fn furnish(&mut self, node: Id) -> Result<(), Stop> {
         let (mut described, mut unstated) = (self.describe(node)?, Vec::new());
         loop {
-            let types = self.values(node, self.typed());
-            let avoided = self.taste.avoided.borrow();
+            let (types, avoided) = (self.nodes.values(node, self.typed()), self.taste.avoided.borrow());
             let typing = Typing { tableau: self.tableau, avoided: &avoided, node, types: &types };
             let Some(class) = typing.missing(&described.plan, &unstated) else { break };
             match typing.choose(class, &described.label)? {
                 Some(own) => {
-                    self.nodes.entry(node).or_default().plan = None;
+                    self.nodes.set_plan(node, None);
                     self.link(node, self.typed(), own);
                     described = self.describe(node)?;
                 }
@@ -194,12 +173,25 @@ impl<'a> Builder<'a> {
             }
         }
         let pinner = Pinner { tableau: self.tableau, hint: &|step| self.hint(node, step) };
-        let plan = pinner.pin(described.label, described.plan)?;
-        self.nodes.entry(node).or_default().plan = Some(plan.clone());
-        for values in &plan.steps {
-            self.supply(node, values, &described.values)?;
+        let plan = pinner.pin(described.label.clone(), described.plan.clone())?;
+        self.nodes.set_plan(node, Some(plan.clone()));
+        // A step from which the rules infer others comes first, since its values may do for those too.
+        let mut steps: Vec<&Values> = plan.steps.iter().filter(|values| !values.groups.is_empty()).collect();
+        steps.sort_by_cached_key(|values| std::cmp::Reverse(self.inferred_steps(node, values.step, Vec::new()).len()));
+        for values in steps {
+            let before = self.nodes.new_links(node).len();
+            self.supply(node, &plan, values, &described)?;
+            let is_affected = |link: &(Step, Id)| {
+                link.0 != values.step && plan.values(link.0).is_some_and(|own| !own.groups.is_empty())
+            };
+            if self.nodes.new_links(node)[before..].iter().any(is_affected) {
+                self.enqueue(node);
+                return Ok(());
+            }
         }
-        let types = self.values(node, self.typed());
+        let types = self.nodes.values(node, self.typed());
+        let stated = types.iter().copied().filter(|&own| self.nodes.is_stated(self.typed().triple(node, own)));
+        let types: Vec<Id> = stated.collect();
         for &class in &plan.classes {
             for triple in classes::route(self.tableau, &types, class, unstated.contains(&class)) {
                 self.link(triple.s, Step::forward(triple.p), triple.o);
@@ -214,11 +206,16 @@ impl<'a> Builder<'a> {
         match (self.formulas.form(fact), fact.is_positive()) {
             (Form::Closed(allowed), false) => {
                 let is_beyond = |link: &(Step, Id)| !link.0.is_inverse && !allowed.contains(&link.0.predicate);
-                if !self.links(node).iter().any(is_beyond) {
-                    let names =
-                        (1..).map(|number| terms.intern_iri(&format!("{NAMESPACE}remark{}", "s".repeat(number - 1))));
-                    let predicate = names.into_iter().find(|&name| terms.is_new(name)).unwrap_or_default();
-                    self.link(node, Step::forward(predicate), terms.intern(&literal::string("Checked by hand")));
+                if !self.nodes.links(node).iter().any(is_beyond) {
+                    let mut name = format!("{NAMESPACE}remark");
+                    while !terms.is_new(terms.intern_iri(&name)) {
+                        name.push('_');
+                    }
+                    self.link(
+                        node,
+                        Step::forward(terms.intern_iri(&name)),
+                        terms.intern(&literal::string("To be checked")),
+                    );
                 }
             }
             (&Form::Somewhere(wanted), true) => {
@@ -235,58 +232,84 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn supply(&mut self, node: Id, values: &Values, described: &Map<Formula, Id>) -> Result<(), Stop> {
+    fn supply(&mut self, node: Id, plan: &Plan, values: &Values, described: &Described) -> Result<(), Stop> {
         let step = values.step;
-        if values.is_free && !self.values(node, step).is_empty() {
+        // Where it is needed, an inferred link is stated too, for a validator that lacks what the rule reads.
+        if let Some(&present) = self.nodes.values(node, step).first().filter(|_| values.is_free) {
+            if !self.nodes.values(node, step).iter().any(|&value| self.nodes.is_stated(step.triple(node, value))) {
+                self.link(node, step, present);
+            }
             return Ok(());
         }
         for group in &values.groups {
-            let (descriptions, label): (Label, Label) =
-                group.label.iter().partition(|own| described.contains_key(*own));
+            let (descriptions, mut label): (Label, Label) =
+                group.label.iter().partition(|own| described.values.contains_key(*own));
             if let Some(description) = descriptions.first() {
-                self.require(described[description], &label);
-                self.link(node, step, described[description]);
+                self.require(described.values[description], &label);
+                if !described.inferred.contains(&step) && step != self.typed() {
+                    self.link(node, step, described.values[description]);
+                }
                 continue;
             }
             if group.count > limits::EDITED_VALUES {
                 let limit = limits::EDITED_VALUES;
                 return Err(Stop::Unknown(format!("it needs more than the limit of {limit} values for one property")));
             }
-            let mut left = group.count as usize;
-            for shared in self.shared(node, step, &label, left)? {
-                self.require(shared, &label);
-                self.link(node, step, shared);
-                left -= 1;
+            let classes = self.tableau.plan(label.clone())?.classes.clone();
+            let inferred = self.inferred_steps(node, step, classes);
+            for other in inferred.iter().filter_map(|&other| plan.values(other)) {
+                let both = [&label[..], &other.universal].concat();
+                if self.tableau.plan(both.clone()).is_ok() {
+                    label = both;
+                }
             }
-            let place = Place { from: Some((node, step)), present: self.values(node, step) };
-            for value in self.choose(place, &label, left)? {
+            let mut chosen = self.shared(node, &[&[step], &inferred[..]].concat(), &label, group.count as usize)?;
+            let present = [self.nodes.values(node, step), chosen.clone()].concat();
+            chosen.extend(self.choose(
+                Place { from: Some((node, step)), present },
+                &label,
+                group.count as usize - chosen.len(),
+            )?);
+            for value in chosen {
                 self.require(value, &label);
                 self.link(node, step, value);
+                inferred.iter().for_each(|&other| self.expect(node, other, value, false));
             }
         }
         Ok(())
     }
 
+    fn inferred_steps(&self, node: Id, step: Step, to: Vec<Id>) -> Rc<[Step]> {
+        let situation = Situation { from: self.nodes.values(node, self.typed()), step, to };
+        self.taste.inference.steps(self.truth.model(), self.tableau.logic.terms, situation)
+    }
+
     /// Nodes that are there and would do as they are, neighbours first. They keep the graph small, and end cycles.
-    fn shared(&self, node: Id, step: Step, label: &[Formula], wanted: usize) -> Result<Vec<Id>, Stop> {
-        if !Chooser::is_structured(&*self.tableau.plan(label.to_vec())?) {
+    /// The first of the `steps` leads to them, and the rules add the others.
+    fn shared(&self, node: Id, steps: &[Step], label: &[Formula], wanted: usize) -> Result<Vec<Id>, Stop> {
+        let (own, terms) = (self.tableau.plan(label.to_vec())?, self.tableau.logic.terms);
+        if !Chooser::is_structured(&own) || own.has(self.formulas.has(Step::forward(terms.vocab().first))) {
             return Ok(Vec::new());
         }
-        let (back, present) = (step.reversed(), self.values(node, step));
-        let arrival = self.formulas.has(back);
-        let is_harmless = self.tableau.theory.triggered(arrival, self.tableau.reading).next().is_none();
+        let arrivals: Vec<Formula> = steps.iter().map(|step| self.formulas.has(step.reversed())).collect();
+        let is_harmless = |formula| {
+            arrivals.contains(&formula) && self.tableau.theory.triggered(formula, self.tableau.reading).next().is_none()
+        };
+        let present = self.nodes.values(node, steps[0]);
         let fits = |&other: &Id| {
-            let Some(plan) = self.nodes.get(&other).and_then(|own| own.plan.as_ref()) else { return false };
-            let has_room = |own: &Values| (self.values(other, back).len() as u64) < own.most;
-            label.iter().all(|&formula| plan.has(formula) || formula == arrival && is_harmless)
+            let Some(plan) = self.nodes.plan(other) else { return false };
+            let has_room = |step: &Step| {
+                let (back, values) = (step.reversed(), self.nodes.values(other, step.reversed()));
+                !plan.has(!self.formulas.has(back))
+                    && plan.values(back).is_none_or(|own| values.contains(&node) || (values.len() as u64) < own.most)
+            };
+            label.iter().all(|&formula| plan.has(formula) || is_harmless(formula))
                 && other != node
                 && !present.contains(&other)
-                && !plan.has(!arrival)
-                && plan.values(back).is_none_or(has_room)
+                && steps.iter().all(has_room)
         };
-        let mut found: Vec<Id> = self.shareable.iter().copied().filter(fits).collect();
-        let neighbours = self.nodes.get(&node).map_or(&[][..], |own| &own.links);
-        found.sort_by_key(|other| !neighbours.iter().any(|link| link.1 == *other));
+        let mut found: Vec<Id> = self.structured.iter().copied().filter(fits).collect();
+        found.sort_by_key(|other| !self.nodes.new_links(node).iter().any(|link| link.1 == *other));
         found.truncate(wanted);
         Ok(found)
     }
@@ -299,7 +322,7 @@ impl<'a> Builder<'a> {
             GO
         });
         preferred.extend(self.taste.examples.get(&step.predicate).into_iter().flatten().filter(|_| !step.is_inverse));
-        let class = self.values(node, self.typed()).first().copied();
+        let class = self.nodes.values(node, self.typed()).first().copied();
         let rank = Draft::noun_of(self.tableau.logic.terms, node).map_or(0, |(_, before)| before);
         Hint { property: Some(step.predicate), class, preferred, variant: self.taste.variant + rank, wants_node: false }
     }
@@ -309,7 +332,7 @@ impl<'a> Builder<'a> {
         let (hint, has_unique_languages) = match place.from {
             Some((node, step)) => {
                 let unique = self.formulas.of(Form::UniqueLang(step));
-                (self.hint(node, step), self.nodes[&node].plan.as_ref().is_some_and(|plan| plan.has(unique)))
+                (self.hint(node, step), self.nodes.plan(node).is_some_and(|plan| plan.has(unique)))
             }
             None => (Hint { variant: self.taste.variant, ..Hint::default() }, false),
         };
@@ -317,18 +340,14 @@ impl<'a> Builder<'a> {
         while chooser.chosen.len() < count {
             let Some((plan, candidates)) = chooser.candidates(&mut self.draft, count)? else { break };
             for term in candidates {
-                let is_plain = terms.is_new(term) && !self.nodes.contains_key(&term);
-                let fits = is_plain || self.admits(term, label)?;
-                chooser.decide(term, fits);
-                if fits && is_plain && Chooser::is_structured(&plan) {
-                    self.nodes.entry(term).or_default().plan = Some(plan.clone());
+                let is_new = terms.is_new(term) && !self.nodes.contains(term);
+                chooser.decide(term, is_new || self.admits(term, label)?);
+                if is_new && Chooser::is_structured(&plan) {
+                    self.nodes.set_plan(term, Some(plan.clone()));
+                    self.structured.push(term);
                     self.enqueue(term);
-                    if terms.kind(term) == Kind::Iri || !plan.has(self.formulas.has(Step::forward(terms.vocab().first)))
-                    {
-                        self.shareable.push(term);
-                    }
-                } else if fits && is_plain && chooser.is_leaf(&plan) {
-                    self.nodes.entry(term).or_default().plan = Some(plan.clone());
+                } else if is_new && chooser.is_leaf(&plan) {
+                    self.nodes.set_plan(term, Some(plan.clone()));
                 }
             }
         }
@@ -350,28 +369,32 @@ impl<'a> Builder<'a> {
     }
 
     fn link(&mut self, node: Id, step: Step, value: Id) {
-        let triple: Triple = step.triple(node, value);
-        if self.truth.validator.view.data_has(triple) || !self.added.insert(triple) {
-            return;
-        }
-        self.draft.triples.push(triple);
-        for (end, own, other, is_planned) in [(node, step, value, true), (value, step.reversed(), node, false)] {
-            if self.is_disturbed(end, own, other, is_planned) {
-                self.enqueue(end);
-            }
-            self.nodes.entry(end).or_default().links.push((own, other));
+        self.expect(node, step, value, true);
+        if self.nodes.state(step.triple(node, value)) {
+            self.draft.triples.push(step.triple(node, value));
         }
     }
 
-    /// Whether a new link gives a node something that its plan does not allow for.
+    /// Takes a link as there. Each end whose plan does not allow for it is planned again.
+    fn expect(&mut self, node: Id, step: Step, value: Id, is_planned: bool) {
+        if !self.tableau.logic.terms.is_legal(step.triple(node, value)) || !self.nodes.link(node, step, value) {
+            return;
+        }
+        for (end, own, other, is_planned) in [(node, step, value, is_planned), (value, step.reversed(), node, false)] {
+            if self.is_disturbed(end, own, other, is_planned) {
+                self.enqueue(end);
+            }
+        }
+    }
+
     fn is_disturbed(&self, node: Id, step: Step, value: Id, is_planned: bool) -> bool {
         let (theory, has) = (self.tableau.theory, self.formulas.has(step));
-        let is_trigger = |fact| theory.triggered(fact, self.tableau.reading).next().is_some();
-        let Some(plan) = self.nodes.get(&node).and_then(|own| own.plan.as_ref()) else {
-            return is_trigger(has) || theory.named.binary_search(&node).is_ok();
+        let is_trigger = theory.triggered(has, self.tableau.reading).next().is_some();
+        let Some(plan) = self.nodes.plan(node) else {
+            return is_trigger || theory.named.binary_search(&node).is_ok();
         };
         step == self.typed() && !plan.has(self.formulas.of(Form::Class(value)))
-            || !plan.has(has) && is_trigger(has)
+            || !plan.has(has) && is_trigger
             || !is_planned && plan.values(step).is_some_and(|values| !values.is_free)
     }
 }

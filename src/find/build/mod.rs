@@ -6,8 +6,11 @@
 mod builder;
 mod classes;
 mod draft;
+mod inference;
+mod nodes;
 mod pairs;
 mod values;
 
 pub use builder::{Builder, Taste};
 pub use draft::Draft;
+pub use inference::Inference;

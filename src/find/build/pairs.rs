@@ -133,8 +133,9 @@ impl Pinner<'_> {
     /// Where values are ordered and may be anything, numbers read best.
     fn comparable(&self, related: Related, label: &[Formula]) -> Label {
         let logic = self.tableau.logic;
-        let integer = logic.formulas.test(Test::Datatype(logic.terms.intern_iri(&[XSD, "integer"].concat())));
-        [label, &[if matches!(related.relation, Relation::Ordered(_)) { integer } else { Formula::TRUE }]].concat()
+        let of_type = |name| logic.formulas.test(Test::Datatype(logic.terms.intern_iri(&[XSD, name].concat())));
+        let number = logic.formulas.or(["integer", "decimal"].map(of_type));
+        [label, &[if matches!(related.relation, Relation::Ordered(_)) { number } else { Formula::TRUE }]].concat()
     }
 
     /// The ways to pin the first value on the left of a relation that is not pinned yet.

@@ -11,7 +11,7 @@ use spargebra::algebra::Function;
 use std::cell::Cell;
 
 /// Alternatives that are kept of one query.
-const ALTERNATIVES: usize = 24;
+const ALTERNATIVES: usize = 48;
 
 #[derive(Clone)]
 pub enum Condition {
@@ -30,6 +30,8 @@ pub enum Condition {
     Is(Slot, Formula),
     /// None of these holds.
     Absent(Alternatives),
+    /// Something that was not understood.
+    LeftOut,
 }
 
 pub type Alternatives = Vec<Vec<Condition>>;
@@ -38,10 +40,10 @@ pub struct Reader<'a> {
     pub logic: &'a Logic<'a>,
     pub view: View<'a>,
     pub plan: &'a Plan,
-    /// Whether nothing has been left out.
+    /// Whether nothing has been left out of the alternative that is being folded.
     pub is_whole: Cell<bool>,
-    /// Whether all of it hangs on the node that the outline is about.
-    pub is_rooted: Cell<bool>,
+    /// Whether nothing has been cut short, or read loosely.
+    pub is_literal: Cell<bool>,
 }
 
 fn only(condition: Condition) -> Alternatives {
@@ -59,14 +61,13 @@ fn opposite(comparison: Comparison) -> Comparison {
 
 impl<'a> Reader<'a> {
     fn left_out(&self) -> Alternatives {
-        self.is_whole.set(false);
-        vec![Vec::new()]
+        only(Condition::LeftOut)
     }
 
     fn any(&self, parts: impl Iterator<Item = Alternatives>) -> Alternatives {
         let mut all: Alternatives = parts.flatten().collect();
         if all.len() > ALTERNATIVES {
-            self.is_whole.set(false);
+            self.is_literal.set(false);
             all.truncate(ALTERNATIVES);
         }
         all
@@ -110,12 +111,8 @@ impl<'a> Reader<'a> {
                 let bound = slots.iter().zip(row).filter(|(_, term)| **term != Id::NONE);
                 vec![bound.map(|(&slot, &term)| Condition::Is(slot, self.logic.formulas.is(term))).collect()]
             })),
-            Op::Table(table) => {
-                if !matches!(table.form, TableForm::Select { skip: 0, .. }) {
-                    self.is_whole.set(false);
-                }
-                self.op(&table.input)
-            }
+            Op::Table(table) if matches!(table.form, TableForm::Select { skip: 0, .. }) => self.op(&table.input),
+            Op::Table(table) => self.all([self.op(&table.input), self.left_out()].into_iter()),
             Op::Graph(..) => self.left_out(),
         }
     }
@@ -146,7 +143,6 @@ impl<'a> Reader<'a> {
     /// What it takes for a variable to have a value.
     fn bound(&self, slot: Slot) -> Alternatives {
         let Some(optional) = self.optional(slot) else { return vec![Vec::new()] };
-        self.is_whole.set(false);
         let links = optional.joined().iter().filter(|op| !matches!(op, Op::Filter(_)));
         self.all(links.map(|op| self.op(op)))
     }

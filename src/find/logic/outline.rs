@@ -16,8 +16,8 @@ use std::{cell::Cell, collections::BTreeSet};
 
 pub struct Outline {
     pub formula: Formula,
-    /// Whether it leaves nothing out, so that its negation is a good guess at a node with no solution.
-    pub is_whole: bool,
+    /// Those of its alternatives that leave nothing out. A node that is to have no solution should keep from them.
+    pub whole: Formula,
     /// Whether it is true just where the query has a solution. Only then may a proof use it.
     pub is_exact: bool,
 }
@@ -26,13 +26,20 @@ pub struct Outline {
 pub fn outline(logic: &Logic, model: &Model, query: QueryId, variable: &str) -> Outline {
     let plan = model.program.library.plan(query);
     let reader =
-        Reader { logic, view: model.view(logic.terms), plan, is_whole: Cell::new(true), is_rooted: Cell::new(true) };
-    let formula = match plan.slot(variable).or(plan.columns().first().copied()) {
-        Some(slot) => around(&reader, &reader.op(plan.body()), slot),
-        None => return Outline { formula: Formula::TRUE, is_whole: false, is_exact: false },
+        Reader { logic, view: model.view(logic.terms), plan, is_whole: Cell::new(true), is_literal: Cell::new(true) };
+    let Some(slot) = plan.slot(variable).or(plan.columns().first().copied()) else {
+        return Outline { formula: Formula::TRUE, whole: Formula::FALSE, is_exact: false };
     };
-    let is_whole = reader.is_whole.get();
-    Outline { formula, is_whole, is_exact: is_whole && reader.is_rooted.get() && is_plain(logic.terms, plan.body()) }
+    let (mut all, mut whole) = (Vec::new(), Vec::new());
+    for conditions in &reader.op(plan.body()) {
+        reader.is_whole.set(true);
+        all.push(Tree::new(&reader, conditions).whole(slot));
+        if reader.is_whole.get() {
+            whole.extend(all.last());
+        }
+    }
+    let is_exact = whole.len() == all.len() && reader.is_literal.get() && is_plain(logic.terms, plan.body());
+    Outline { formula: logic.formulas.or(all), whole: logic.formulas.or(whole), is_exact }
 }
 
 /// Whether it has only what conditions say to the letter: links, absences, and tests that can raise no error.
@@ -78,6 +85,7 @@ fn mentioned(conditions: &[Condition], slots: &mut BTreeSet<Slot>) {
                 slots.extend([from, to].into_iter().filter_map(|place| place.slot()));
             }
             Condition::Is(slot, _) => _ = slots.insert(*slot),
+            Condition::LeftOut => {}
             Condition::Absent(inner) => inner.iter().for_each(|conditions| mentioned(conditions, slots)),
         }
     }
@@ -116,13 +124,13 @@ impl<'a> Tree<'a> {
         self.bound.insert(root);
         let mut parts = vec![self.at(root)];
         while let Some(&apart) = self.bound.difference(&self.visited).next() {
-            self.reader.is_rooted.set(false);
+            self.reader.is_literal.set(false);
             parts.push(formulas.of(Form::Somewhere(self.at(apart))));
         }
         for condition in &self.left {
             match condition {
                 Condition::Absent(inner) => {
-                    self.reader.is_rooted.set(false);
+                    self.reader.is_literal.set(false);
                     parts.push(!around(self.reader, inner, root));
                 }
                 _ => self.reader.is_whole.set(false),

@@ -445,10 +445,12 @@ impl<'a> Translation<'a> {
         let mut approximation = Approximation::NONE;
         if matches!(self.shapes[constraint].check, Check::Select(_)) {
             let found = outline(self.logic, self.model, query, "this");
-            approximation.guess.fails = found.formula;
-            if found.is_whole {
-                approximation.guess.holds = !found.formula;
-            }
+            // A whole alternative is enough for a solution. Any other needs the solver, which the cost puts off.
+            let searched =
+                self.formulas.and([found.formula, !self.formulas.of(Form::Opaque("left to the solver".into()))]);
+            let fails =
+                if found.whole == found.formula { found.whole } else { self.formulas.or([found.whole, searched]) };
+            approximation.guess = Signed { holds: !found.whole, fails };
             if found.is_exact {
                 approximation.necessary = approximation.guess;
             }
@@ -456,7 +458,8 @@ impl<'a> Translation<'a> {
             let found = outline(self.logic, self.model, query, "value");
             let passing = self.all(self.shapes[constraint].shape, found.formula);
             let failing = self.at_least(1, self.shapes[constraint].shape, Formula::TRUE);
-            approximation.guess = Signed { holds: passing, fails: if found.is_whole { !passing } else { failing } };
+            approximation.guess =
+                Signed { holds: passing, fails: if found.whole == found.formula { !passing } else { failing } };
         }
         self.at_focus(constraint, &self.query_name(query), approximation)
     }

@@ -5,7 +5,7 @@ use super::{
     translation::{Meaning, Translation},
 };
 use crate::{
-    engine::Validator,
+    engine::{Model, Validator},
     find::terms::Test,
     query::Step,
     rdf::{GO, Id, Pattern, STOP},
@@ -25,6 +25,10 @@ impl<'a> Truth<'a> {
     /// The validator is one of the translation's shapes.
     pub fn new(translation: &'a Translation<'a>, validator: &'a Validator<'a>) -> Self {
         Self { translation, validator, verdicts: RefCell::default(), open: RefCell::default() }
+    }
+
+    pub fn model(&self) -> &'a Model {
+        self.translation.model
     }
 
     pub fn holds(&self, node: Id, formula: Formula) -> bool {
