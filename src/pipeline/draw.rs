@@ -86,7 +86,10 @@ pub fn cases<T: Candidate>(
         filters.iter().try_fold(true, |is_kept, filter| Ok(is_kept && filter.keeps(&Facts::from(injection))?))
     };
     let isolator = Isolator::new(world, &limits, Box::new(sieve));
-    let helpers = Helpers { search: Some(&|counted, has_case| isolator.search(counted.constraint, counted.is_redundant, has_case)), screen: None };
+    let helpers = Helpers {
+        search: Some(&|counted, has_case| isolator.search(counted.constraint, counted.is_redundant, has_case)),
+        screen: None,
+    };
     pool.draw(world, upstream, helpers, run, sink)
 }
 

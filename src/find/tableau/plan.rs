@@ -67,6 +67,11 @@ impl Plan {
         formula == Formula::TRUE || self.facts.binary_search(&formula).is_ok()
     }
 
+    /// About how many triples the node itself has.
+    pub fn size(&self) -> usize {
+        self.classes.len() + self.steps.iter().map(|values| values.groups.len()).sum::<usize>()
+    }
+
     pub fn values(&self, step: Step) -> Option<&Values> {
         self.steps.iter().find(|values| values.step == step)
     }

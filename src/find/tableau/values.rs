@@ -189,7 +189,13 @@ impl<'a> Counter<'a> {
     /// Decides for each upper bound from `position` on whether the value keeps out of it, or counts towards it.
     fn avoid(&mut self, candidate: &Candidate, position: usize) -> Result<bool, String> {
         let Some(&quota) = self.upper.get(position) else { return self.take(candidate) };
-        if let Some(outside) = self.extended(&candidate.label, !quota.filler)?
+        let outside = self.extended(&candidate.label, !quota.filler)?;
+        // Keeping out comes second where it takes more triples, as a further class does.
+        let is_dear = outside.as_ref().is_some_and(|outside| outside.plan.size() > candidate.plan.size());
+        if is_dear && quota.left > 0 && self.avoid(candidate, position + 1)? {
+            return Ok(true);
+        }
+        if let Some(outside) = outside
             && self.avoid(&outside, position + 1)?
         {
             return Ok(true);
@@ -197,7 +203,7 @@ impl<'a> Counter<'a> {
         if quota.left == 0 {
             return Ok(self.blame(&[quota]));
         }
-        self.avoid(candidate, position + 1)
+        Ok(!is_dear && self.avoid(candidate, position + 1)?)
     }
 
     /// Takes as many such values as are of use, or else one.
