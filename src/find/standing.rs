@@ -2,7 +2,7 @@
 
 use super::{
     difference::Difference,
-    logic::{Edit, Formula},
+    logic::{Edit, Formula, Translation},
     prover::{Decision, Prover},
     tableau::{Reading, Stop},
 };
@@ -11,6 +11,7 @@ use crate::{
     shapes::{Bound, Check, ConstraintId, Head, ShapeId, Shapes},
     support::Set,
 };
+use std::collections::VecDeque;
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum Standing {
@@ -121,7 +122,38 @@ impl<'a> Standings<'a> {
                 }
             }
         }
+        if others.is_empty() {
+            others = constraints.iter().flat_map(|&own| self.twins(&edited, own)).collect();
+            others.retain(|own| !constraints.contains(own));
+        }
         Some(others)
+    }
+
+    /// Where another constraint says just the same, deleting this one changes no formula, and no proof is needed. To
+    /// name the other, this asks for a graph that fails this one, on the shortest way from a target.
+    fn twins(&self, edited: &Translation, constraint: ConstraintId) -> Vec<ConstraintId> {
+        let (translation, shapes) = (self.prover.translation, self.prover.translation.shapes);
+        let (formulas, premises) =
+            (&translation.logic.formulas, self.prover.premises_after(edited, self.prover.severities[0]));
+        let mut pending = VecDeque::from([(shapes[constraint].shape, !translation.constraint(constraint))]);
+        let mut seen = Set::default();
+        while let Some((shape, failing)) = pending.pop_front() {
+            for position in premises.theory.of_shape(shape) {
+                let goal = formulas.and([premises.theory.axiom(position).selects, failing]);
+                if let Decision::Impossible(blamed) = premises.decide(goal, &[])
+                    && !blamed.is_empty()
+                {
+                    return blamed;
+                }
+            }
+            for &user in shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
+                let inside = translation.at_least(1, shapes[user].shape, failing);
+                let is_conjunction = matches!(shapes[user].check, Check::Property(_) | Check::Node(_) | Check::And(_));
+                let holder = if is_conjunction { Formula::TRUE } else { !translation.constraint(user) };
+                pending.push_back((shapes[user].shape, formulas.and([inside, holder])));
+            }
+        }
+        Vec::new()
     }
 }
 

@@ -81,6 +81,17 @@ fn constraints_that_imply_each_other_share_a_file() {
 }
 
 #[test]
+fn a_constraint_that_is_said_twice_is_redundant_and_not_dead() {
+    let scratch =
+        Scratch::world("", &on_values("sh:node [ sh:minLength 2 ; sh:name 'a' ] , [ sh:minLength 2 ; sh:name 'b' ]"));
+    assert_eq!(
+        states(&scratch),
+        ["sh:minLength redundant", "sh:minLength redundant", "sh:node redundant", "sh:node redundant"]
+    );
+    scratch.turtle("shapes.ttl", &on_values("")).sh(TEST).exits(1);
+}
+
+#[test]
 fn a_warning_never_makes_a_violation_redundant() {
     let violation = "[ sh:path ex:p ; sh:minCount 1 ] ,";
     let shapes =
