@@ -7,7 +7,6 @@
 mod census;
 mod guess;
 mod habits;
-mod invent;
 mod likeness;
 mod lists;
 mod literals;
@@ -21,11 +20,9 @@ mod readings;
 mod resemblance;
 mod retired;
 mod telling;
-pub mod words;
 
 pub use guess::{Guess, Guesser};
 pub use habits::Habits;
-pub use invent::Brief;
 pub use mistake::Mistake;
 pub use namesakes::{Namesakes, labels};
 pub use pool::Pools;

@@ -5,14 +5,14 @@ use crate::{
     rdf::{Id, regex::Regex},
     support::limits,
 };
-use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Repetition};
+use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind};
 
 pub fn matches(candidates: &mut Candidates, pattern: &Regex, seed: Id) {
     let Some(structure) = pattern.structure() else { return };
     let own = candidates.terms.string(seed).unwrap_or_default();
     for extra in 0..4 {
         let mut text = String::new();
-        if build(candidates, &structure, extra, &[], &mut text).is_some() {
+        if build(candidates, &structure, extra, &mut text).is_some() {
             // A pattern with no anchor is matched as well by a real value with the piece in it.
             let forms =
                 [format!("{text}{own}"), format!("{own}{text}"), text].into_iter().skip(if extra == 0 { 0 } else { 2 });
@@ -23,30 +23,12 @@ pub fn matches(candidates: &mut Candidates, pattern: &Regex, seed: Id) {
     }
 }
 
-/// Matches that have one of `words` wherever the pattern leaves room for it.
-pub fn spelt(candidates: &mut Candidates, pattern: &Regex, seed: Id, words: &[String]) {
-    let Some(structure) = pattern.structure() else { return };
-    for extra in [1, 0, 4] {
-        let mut text = String::new();
-        if build(candidates, &structure, extra, words, &mut text).is_some() && pattern.is_match(&text).unwrap_or(false)
-        {
-            literals::retexted(candidates, seed, &text, Mistake::Patterned);
-        }
-    }
-}
-
 fn holds(class: &ClassUnicode, letter: char) -> bool {
     class.ranges().iter().any(|range| (range.start()..=range.end()).contains(&letter))
 }
 
-fn spells(word: &str, repetition: &Repetition) -> bool {
-    let HirKind::Class(Class::Unicode(class)) = repetition.sub.kind() else { return false };
-    let lengths = repetition.min.max(2)..=repetition.max.unwrap_or(u32::MAX);
-    lengths.contains(&(word.chars().count() as u32)) && word.chars().all(|letter| holds(class, letter))
-}
-
 /// `extra` is how far beyond its least a repetition may go.
-fn build(candidates: &mut Candidates, structure: &Hir, extra: u32, words: &[String], text: &mut String) -> Option<()> {
+fn build(candidates: &mut Candidates, structure: &Hir, extra: u32, text: &mut String) -> Option<()> {
     match structure.kind() {
         HirKind::Empty | HirKind::Look(_) => {}
         HirKind::Literal(bytes) => text.push_str(std::str::from_utf8(&bytes.0).ok()?),
@@ -62,20 +44,15 @@ fn build(candidates: &mut Candidates, structure: &Hir, extra: u32, words: &[Stri
         }
         HirKind::Class(Class::Bytes(_)) => return None,
         HirKind::Repetition(repetition) => {
-            let mut unused = words.iter().filter(|word| extra > 0 && !text.contains(word.as_str()));
-            if let Some(word) = unused.find(|word| spells(word, repetition)) {
-                text.push_str(word);
-                return Some(());
-            }
             let count = repetition.min.saturating_add(2 * extra).min(repetition.max.unwrap_or(u32::MAX));
             // Less inside, or nested repetitions would multiply.
-            (0..count).try_for_each(|_| build(candidates, &repetition.sub, extra / 2, words, text))?;
+            (0..count).try_for_each(|_| build(candidates, &repetition.sub, extra / 2, text))?;
         }
-        HirKind::Capture(capture) => build(candidates, &capture.sub, extra, words, text)?,
-        HirKind::Concat(parts) => parts.iter().try_for_each(|part| build(candidates, part, extra, words, text))?,
+        HirKind::Capture(capture) => build(candidates, &capture.sub, extra, text)?,
+        HirKind::Concat(parts) => parts.iter().try_for_each(|part| build(candidates, part, extra, text))?,
         HirKind::Alternation(choices) => {
             let choice = &choices[candidates.roll(choices.len())];
-            build(candidates, choice, extra, words, text)?;
+            build(candidates, choice, extra, text)?;
         }
     }
     (text.len() as u64 <= limits::BUILT_CHARACTERS).then_some(())
