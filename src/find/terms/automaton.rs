@@ -84,6 +84,8 @@ pub type State = usize;
 pub struct Automaton {
     alphabet: Alphabet,
     moves: Vec<u32>,
+    /// For each state, the states that it leads to, each with the first choice of a character that does.
+    exits: Vec<Vec<(char, State)>>,
     /// The fewest characters that lead from each state to acceptance, if any do.
     distances: Vec<Option<u32>>,
 }
@@ -124,7 +126,8 @@ impl Automaton {
         let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
         let (mut cache, alphabet) = (dfa.create_cache(), Alphabet::of(hir));
         let start = Search::At(dfa.start_state(&mut cache, &start::Config::new()).ok()?);
-        let (states, moves) = explore(start, &alphabet, |search, c| search.after(&dfa, &mut cache, c))?;
+        let (states, moves) =
+            explore(start, &alphabet, |search, class| search.after(&dfa, &mut cache, alphabet.letters[class]))?;
         let accepts = states.into_iter().map(|search| match search {
             Search::Matched => Some(true),
             Search::At(state) => dfa.next_eoi_state(&mut cache, state).ok().map(|end| end.is_match()),
@@ -134,11 +137,12 @@ impl Automaton {
     }
 
     fn new(alphabet: Alphabet, moves: Vec<u32>, accepts: &[bool]) -> Self {
-        let mut sources = vec![Vec::new(); accepts.len()];
+        let (mut sources, mut exits) = (vec![Vec::new(); accepts.len()], vec![Vec::new(); accepts.len()]);
         for (state, row) in moves.chunks(alphabet.letters.len()).enumerate() {
-            for &next in row {
+            for (&next, &letter) in row.iter().zip(&alphabet.letters) {
                 if sources[next as usize].last() != Some(&state) {
                     sources[next as usize].push(state);
+                    exits[state].push((letter, next as State));
                 }
             }
         }
@@ -152,7 +156,7 @@ impl Automaton {
                 }
             }
         }
-        Self { alphabet, moves, distances }
+        Self { alphabet, moves, exits, distances }
     }
 
     pub fn complement(&self) -> Self {
@@ -164,11 +168,14 @@ impl Automaton {
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let starts = self.alphabet.runs.iter().chain(&other.alphabet.runs).map(|run| run.0).collect();
         let alphabet = Alphabet::new(starts, |c| (self.alphabet.class(c), other.alphabet.class(c)));
+        let classes = |own: &Self| alphabet.letters.iter().map(|&c| own.alphabet.class(c)).collect::<Vec<_>>();
+        let (own_classes, other_classes) = (classes(self), classes(other));
         // All pairs from which one side can no longer accept are one state.
         let alive =
             |a: State, b: State| (self.distances[a].is_some() && other.distances[b].is_some()).then_some((a, b));
-        let (states, moves) = explore(alive(0, 0), &alphabet, |pair, c| {
-            Some(pair.and_then(|(a, b)| alive(self.after(a, c), other.after(b, c))))
+        let (states, moves) = explore(alive(0, 0), &alphabet, |pair, class| {
+            let Some((a, b)) = pair else { return Some(None) };
+            Some(alive(self.after_class(a, own_classes[class]), other.after_class(b, other_classes[class])))
         })?;
         let accepts = |pair: Option<(State, State)>| pair.is_some_and(|(a, b)| self.accepts(a) && other.accepts(b));
         Some(Self::new(alphabet, moves, &states.into_iter().map(accepts).collect::<Vec<_>>()))
@@ -183,13 +190,16 @@ impl Automaton {
     }
 
     pub fn after(&self, state: State, c: char) -> State {
-        self.moves[state * self.alphabet.letters.len() + self.alphabet.class(c)] as State
+        self.after_class(state, self.alphabet.class(c))
     }
 
-    /// One character of each class, the first choice first, and where it leads.
+    fn after_class(&self, state: State, class: usize) -> State {
+        self.moves[state * self.alphabet.letters.len() + class] as State
+    }
+
+    /// Each state that one character leads to, with the first choice of such a character.
     pub fn moves(&self, state: State) -> impl Iterator<Item = (char, State)> {
-        let row = &self.moves[state * self.alphabet.letters.len()..];
-        self.alphabet.letters.iter().zip(row).map(|(&letter, &next)| (letter, next as State))
+        self.exits[state].iter().copied()
     }
 
     /// Every character that leads to a state that is wanted, the plain ones first.
@@ -208,17 +218,23 @@ impl Automaton {
 fn explore<S: Copy + Hash + Eq>(
     start: S,
     alphabet: &Alphabet,
-    mut after: impl FnMut(S, char) -> Option<S>,
+    mut after: impl FnMut(S, usize) -> Option<S>,
 ) -> Option<(Vec<S>, Vec<u32>)> {
     let (mut states, mut moves) = (vec![start], Vec::new());
     let mut numbers = Map::from_iter([(start, 0)]);
     while let Some(&state) = states.get(moves.len() / alphabet.letters.len()) {
-        for &letter in &alphabet.letters {
-            let next = after(state, letter)?;
-            moves.push(*numbers.entry(next).or_insert_with(|| {
-                states.push(next);
-                states.len() as u32 - 1
-            }));
+        // Most classes lead where the one before does, which saves a lookup.
+        let mut last = (start, 0);
+        for class in 0..alphabet.letters.len() {
+            let next = after(state, class)?;
+            if next != last.0 {
+                let number = numbers.entry(next).or_insert_with(|| {
+                    states.push(next);
+                    states.len() as u32 - 1
+                });
+                last = (next, *number);
+            }
+            moves.push(last.1);
         }
         if states.len() > limits::AUTOMATON_STATES {
             return None;

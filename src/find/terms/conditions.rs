@@ -88,7 +88,11 @@ impl Automata {
             return known.clone();
         }
         let so_far = self.joint(before);
-        let joint = self.single(last).and_then(|last| so_far.intersection(&last)).map_or(so_far, Rc::new);
+        let joint = match before {
+            [] => self.single(last).unwrap_or(so_far),
+            _ if so_far.distance(0).is_none() => so_far,
+            _ => self.single(last).and_then(|last| so_far.intersection(&last)).map_or(so_far, Rc::new),
+        };
         self.joint.borrow_mut().insert(conditions.to_vec(), joint.clone());
         joint
     }

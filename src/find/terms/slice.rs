@@ -120,8 +120,9 @@ impl<'a> Slice<'a> {
 
     /// A language that holds the text of every member, or one of the usual texts that are likely to be members'.
     fn language(&self, is_usual: bool) -> Language {
-        let mut conditions = Vec::from_iter(self.sort.texts(is_usual));
-        conditions.extend(self.conditions.iter().cloned());
+        // What all sorts share comes first, so that its automaton is built once.
+        let mut conditions = self.conditions.clone();
+        conditions.extend(self.sort.texts(is_usual));
         if let Some(interval) = self.interval() {
             conditions.extend(if is_usual { interval.usual_conditions() } else { interval.conditions() });
         }
