@@ -59,6 +59,7 @@ mod api;
 // For the binary alone; it is no part of the library's promise.
 #[doc(hidden)]
 pub mod cli;
+mod diff;
 mod draw;
 mod edit;
 mod engine;
@@ -90,6 +91,7 @@ mod view;
 mod world;
 
 pub use api::{Answer, Change, LoadOptions, Runner, Suite, World};
+pub use diff::{Affected, Diff, DiffAnswer, DiffEntry, DiffKind, DiffOptions};
 pub use draw::DrawOptions;
 pub use expand::Limits;
 pub use oxrdf;
@@ -98,5 +100,6 @@ pub use rdf::{Delta, read::Format, value::Literals};
 pub use record::{Case, Clue, Failure, Family, GraphMode, Injection, Key, Kind, OnUnsupported, Options, Score, Shard};
 pub use score::ScoreOptions;
 pub use select::{Balance, Filter, ShareBy, WeightTables, Weights};
+pub use shapes::Severity;
 pub use suite::Destination;
 pub use support::error::{Error, ErrorKind, Result};

@@ -2,6 +2,7 @@
 
 use super::{Runner, records::quad};
 use crate::{
+    diff::{self, Diff, DiffOptions},
     draw::{DrawOptions, Pool},
     engine,
     expand::{Expander, Limits},
@@ -166,6 +167,28 @@ impl World {
             Answer::Delta(delta) => edits(delta).map(|edits| score::Answer::Patch(patch::write(&edits))),
         };
         self.1.run(|_| score::mark(&self.0, case, score::Attempt::Given(answer), options).at(&case.id))
+    }
+
+    /// Compares this world's shapes with those of `new`, as `misshape diff` does. If `new` has a reference, each stricter
+    /// change counts the nodes of it that it would fail.
+    ///
+    /// ```
+    /// use misshape::{DiffAnswer, LoadOptions, Runner, oxrdf::{GraphName, NamedNode, Quad}};
+    ///
+    /// let mut graphs = LoadOptions::default();
+    /// graphs.shapes.push("fixtures/building/shapes.ttl".into());
+    /// let old = Runner::new(|_| {}).load(&graphs)?;
+    /// let [shape, target, class] =
+    ///     ["https://example.org/building#RoomShape", "http://www.w3.org/ns/shacl#targetClass", "urn:Hall"]
+    ///         .map(NamedNode::new_unchecked);
+    /// graphs.shapes_quads.push(Quad::new(shape, target, class, GraphName::DefaultGraph));
+    /// let diff = old.diff(&Runner::new(|_| {}).load(&graphs)?, &Default::default())?;
+    /// assert_eq!((diff.stricter, diff.looser), (DiffAnswer::Yes, DiffAnswer::No));
+    /// assert_eq!(diff.changes[0].summary, "The shape now applies to the instances of `<urn:Hall>`.");
+    /// # Ok::<(), misshape::Error>(())
+    /// ```
+    pub fn diff(&self, new: &Self, options: &DiffOptions) -> Result<Diff> {
+        self.1.run(|_| diff::compare(&self.0, &new.0, options))
     }
 
     fn describe(&self, terms: &Terms, failures: &[engine::Failure]) -> Vec<Failure> {

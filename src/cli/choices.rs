@@ -6,6 +6,7 @@ use crate::{
     record::{Clue, Family, GraphMode, Kind, OnUnsupported},
     score::Builtin,
     select::{Balance, ShareBy},
+    shapes::Severity,
     task::{GraphContext, ShapesContext},
     view::RepairFormat,
 };
@@ -36,6 +37,12 @@ macro_rules! choices {
         }
     };
 }
+
+choices!(Severity {
+    Info: "info" | "sh:Info" => "Every failure counts",
+    Warning: "warning" | "sh:Warning" => "Warnings and violations count",
+    Violation: "violation" | "sh:Violation" => "Violations count, and any severity of your own",
+});
 
 choices!(Builtin {
     Noop: "noop" => "Change nothing",

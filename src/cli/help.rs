@@ -136,6 +136,13 @@ pub fn examples(command: &str) -> &'static [Example] {
             ),
             ("Hold a file of your own to be valid", "misshape test -s shapes.ttl --valid model.ttl"),
         ],
+        "diff" => &[
+            (
+                "See what an edit means, and which of your own nodes it would fail",
+                "sed 's/sh:maxInclusive 500/sh:maxInclusive 50/' shapes.ttl > edited.ttl\nmisshape diff shapes.ttl edited.ttl --data model.ttl --fail-on never",
+            ),
+            ("Write a comment for a pull request", "misshape diff edited.ttl shapes.ttl --markdown > comment.md"),
+        ],
         "validate" => &[
             ("Write the W3C report", "misshape validate -d model.ttl -s shapes.ttl"),
             ("Read the failures", "misshape validate --text -d model.ttl -s shapes.ttl"),

@@ -7,6 +7,7 @@ mod canon;
 mod choices;
 mod completions;
 mod console;
+mod diff;
 mod draw;
 mod examples;
 mod expand;
@@ -69,6 +70,7 @@ macro_rules! commands {
 commands! {
     Examples => examples,
     Test => test,
+    Diff => diff,
     Validate => validate,
     Generate => generate,
     Prompt => prompt,

@@ -1,6 +1,6 @@
 //! `misshape test`
 
-use super::{Console, inputs::GraphFlags, io, reports::Reports};
+use super::{Console, flags::SeverityFlag, inputs::GraphFlags, io, reports::Reports};
 use crate::{
     examples::{self, Outside, Paths, Tested},
     support::{
@@ -14,7 +14,7 @@ use std::{path::PathBuf, time::Duration};
 
 /// Run example files as tests of shapes, and say which constraints they guard
 ///
-/// A file with .valid. in its name must conform, and one with .invalid. must not; a result of any severity counts.
+/// A file with .valid. in its name must conform, and one with .invalid. must not; by default any severity counts.
 /// Where `examples` left a manifest, an invalid file must also fail for its recorded reason, with its recorded
 /// severity. The status is 1 if a test fails, a listed example is gone or an RDF file in a folder was not run. It
 /// is 2 if an example cannot be read; the others still run.
@@ -47,6 +47,8 @@ pub struct Args {
     /// Stop the other validator after this long on one example
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "validator")]
     timeout: Duration,
+    #[command(flatten)]
+    severity: SeverityFlag,
     #[command(flatten)]
     inputs: GraphFlags,
 }
@@ -100,7 +102,8 @@ fn test(args: Args, console: &Console) -> Result<Tested> {
     files.extend(world.shapes_files().map(PathBuf::from));
     let outside = args.validator.map(|line| Outside::new(&line, args.timeout, &world)).transpose()?;
     let paths = Paths { named: args.folders, valid: args.valid, invalid: args.invalid };
-    let mut tested = examples::test(&world, &paths, &files, outside.as_ref(), console.run())?;
+    let mut tested =
+        examples::test(&world, &paths, &files, args.severity.min_severity, outside.as_ref(), console.run())?;
     if let Some(percent) = args.min_coverage {
         tested.require_coverage(percent);
     }

@@ -1,8 +1,9 @@
 //! `misshape validate`
 
-use super::{Console, inputs::Rdf, io};
+use super::{Console, flags::SeverityFlag, inputs::Rdf, io};
 use crate::{
     rdf::Id,
+    shapes::ConstraintId,
     support::{
         error::{Error, Result},
         text::counted,
@@ -14,12 +15,14 @@ use crate::{
 /// Validate a graph, and write the W3C report as N-Quads
 ///
 /// Rules run first, unless --no-infer is given. The status is 1 if there is a result of any severity but
-/// sh:Debug and sh:Trace.
+/// sh:Debug and sh:Trace. Results below --min-severity stay in the report, and do not change the status.
 #[derive(clap::Args)]
 pub struct Args {
     /// Write a report for a person: grouped by constraint, with prefixed names
     #[arg(long)]
     text: bool,
+    #[command(flatten)]
+    severity: SeverityFlag,
     #[command(flatten)]
     inputs: Rdf,
 }
@@ -40,7 +43,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         let report = world.report(&terms, world.baseline());
         Ok(terms.write_lines(out, report.iter().map(|triple| triple.in_graph(Id::NONE)))?)
     })?;
-    match world.baseline().iter().filter(|failure| !world.shapes()[failure.constraint].is_advice).count() {
+    let (shapes, terms, least) = (world.shapes(), &world.terms(), args.severity.min_severity);
+    let counts =
+        |constraint: ConstraintId| shapes.severity(constraint, terms) >= least && !shapes[constraint].is_advice;
+    match world.baseline().iter().filter(|failure| counts(failure.constraint)).count() {
         0 => Ok(()),
         count => Err(Error::check(format!("the data does not conform: {}", counted(count, "failure")))),
     }

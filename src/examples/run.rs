@@ -31,13 +31,20 @@ use std::{
 const SHOWN: usize = 5;
 
 /// Runs the examples under the world's shapes, which are parsed once for all. `inputs` are the world's own files.
-pub fn test(world: &World, paths: &Paths, inputs: &[PathBuf], outside: Option<&Outside>, run: Run) -> Result<Tested> {
+pub fn test(
+    world: &World,
+    paths: &Paths,
+    inputs: &[PathBuf],
+    least: Severity,
+    outside: Option<&Outside>,
+    run: Run,
+) -> Result<Tested> {
     let found = paths.find(world.options.format.is_some(), inputs)?;
     let Listed { examples, records, unrun } = Listed::new(world, found, run)?;
     let work = |example: &Example| {
         let warnings = Mutex::new(Vec::new());
         let (problems, bearings) =
-            try_example(world, example, records.get(&example.place), Run { observer: &warnings, ..run })
+            try_example(world, example, records.get(&example.place), least, Run { observer: &warnings, ..run })
                 .unwrap_or_else(|error| (vec![unreadable(example.verdict, &error)], BTreeMap::new()));
         let outside = outside.filter(|_| problems.iter().all(|problem| problem.status() != Status::Error));
         let reply = outside.map(|outside| outside.ask(&example.file)).transpose()?;
@@ -105,6 +112,7 @@ fn try_example(
     world: &World,
     example: &Example,
     recorded: Option<&Recorded>,
+    min_severity: Severity,
     run: Run,
 ) -> Result<(Vec<Mismatch>, Bearings)> {
     let (terms, name) = (&world.terms(), example.file.display());
@@ -113,7 +121,15 @@ fn try_example(
     world.require_defined(&graph.validator()).at(&name)?;
     let (nothing, causes) = (Recorded::default(), graph.causes());
     let recorded = recorded.unwrap_or(&nothing);
-    let problems = problems(&graph, &causes, example.verdict, recorded);
+    let is_mild = graph.severity().is_some_and(|worst| worst < min_severity);
+    let problems = match example.verdict {
+        Verdict::Valid if is_mild => Vec::new(),
+        // A file that was made to show a warning is still held to that warning.
+        Verdict::Invalid if is_mild && recorded.results.is_empty() => {
+            vec![Mismatch::new(Kind::Verdict, Verdict::Invalid, Verdict::Valid)]
+        }
+        verdict => problems(&graph, &causes, verdict, recorded),
+    };
     let least = if problems.is_empty() { Bearing::Masked } else { Bearing::Broken };
     let mut bearings: Bearings = causes.iter().map(|cause| (cause.constraint, least)).collect();
     if problems.is_empty() {

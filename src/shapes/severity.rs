@@ -4,16 +4,21 @@ use super::{Check, ConstraintId, Shapes};
 use crate::rdf::{Id, Terms, vocab::SH};
 
 /// From the least to the worst. A severity that SHACL does not define counts as a violation.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[non_exhaustive]
 pub enum Severity {
+    /// `sh:Info`. As a minimum, it lets every failure count.
+    #[default]
     Info,
+    /// `sh:Warning`.
     Warning,
+    /// `sh:Violation`.
     Violation,
 }
 
 impl Severity {
     /// By its name in SHACL's namespace.
-    pub fn named(name: &str) -> Self {
+    pub(crate) fn named(name: &str) -> Self {
         match name {
             "Info" => Self::Info,
             "Warning" => Self::Warning,

@@ -1,5 +1,6 @@
 //! Records for people to read.
 
+mod changes;
 mod diff;
 mod figures;
 pub mod groups;
@@ -12,6 +13,7 @@ mod table;
 mod tested;
 mod validation;
 
+pub use changes::changes;
 pub use page::Style;
 pub use show::{RepairFormat, repairs, show};
 pub use stats::Stats;

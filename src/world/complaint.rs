@@ -101,6 +101,11 @@ impl Schema {
         validator.causes(failure).skip(1).take(CAUSES + 1).enumerate().map(line).collect()
     }
 
+    /// A focus node as a complaint names it.
+    pub fn focus_name(&self, view: View, node: Id) -> String {
+        self.node_name(view, node, (!self.options.keep_labels).then_some(LINKS))
+    }
+
     /// A blank node goes by what links to it, or else by its class, since the user never saw our label.
     /// With no `links` to follow, it goes by that label.
     fn node_name(&self, view: View, node: Id, links: Option<usize>) -> String {

@@ -7,6 +7,7 @@ mod benchmark;
 mod cases;
 mod clue;
 mod common;
+mod diff;
 mod draw;
 mod examples;
 mod expand;

@@ -36,3 +36,9 @@ fn tasks_on_spdx_are_short_and_fail_alone() {
     let make = format!("misshape generate {} --fair -k 1 -n 20 --out suite", corpus::world("spdx"));
     Scratch::new().sh(format!("{make}; misshape prompt suite > tasks; {}", agree("tasks suite tasks"))).ok();
 }
+
+#[test]
+fn diff_decides_real_revisions_and_outside_validators_confirm_its_witnesses() {
+    let (python, script) = (corpus::script("python"), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/corpus/history.py"));
+    Scratch::new().sh(format!("'{python}' '{script}' {} >&2", shapes("history"))).ok();
+}

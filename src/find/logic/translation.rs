@@ -333,16 +333,12 @@ impl<'a> Translation<'a> {
             Check::UniqueLang => return self.unique_languages(place),
             Check::Pair(pair, other) => return self.pair(place, *pair, *other),
             Check::Select(validator) | Check::Ask(validator) => return self.query(place, validator.query),
-            Check::Expression { node, .. } => {
-                let name = format!("the expression {} in {}", self.logic.terms.text(*node), self.original().number);
+            Check::Expression { expression, .. } => {
+                let name = format!("the expression {}", self.expression_name(expression));
                 return self.at_focus(place, &name, Approximation::NONE);
             }
         };
         self.all(shape, each_value)
-    }
-
-    fn original(&self) -> &Self {
-        self.edited.as_ref().map_or(self, |edited| edited.original)
     }
 
     /// Two of the three kinds are "not the third", which needs no branch.
@@ -408,11 +404,14 @@ impl<'a> Translation<'a> {
     fn pair(&self, constraint: ConstraintId, pair: Pair, other: Id) -> Formula {
         let right = Step::forward(other);
         let Some(left) = self.step(constraint) else {
-            return self.at_focus(
-                constraint,
-                &format!("{pair:?} {}", self.logic.terms.text(other)),
-                Approximation::NONE,
-            );
+            let mut approximation = Approximation::NONE;
+            if pair == Pair::Disjoint {
+                // A formula can only say that two paths meet by naming the node.
+                let shared = self.formulas.is(self.logic.terms.intern_iri(&[NAMESPACE, "shared"].concat()));
+                let both = [self.at_least(1, self.shapes[constraint].shape, shared), self.formulas.some(right, shared)];
+                approximation.guess.fails = self.formulas.and(both);
+            }
+            return self.at_focus(constraint, &format!("{pair:?} {}", self.logic.terms.text(other)), approximation);
         };
         let related = |left, relation, right| self.formulas.of(Form::Related(Related { left, relation, right }));
         match pair {
@@ -426,19 +425,6 @@ impl<'a> Translation<'a> {
             Pair::Disjoint => related(left, Relation::Disjoint, right),
             Pair::Ordered(comparison) => related(left, Relation::Ordered(comparison), right),
         }
-    }
-
-    /// The same for two queries only if they give the same answers.
-    fn query_name(&self, query: QueryId) -> String {
-        let (own, terms) = (&self.shapes[query], self.logic.terms);
-        let text = own.algebra.to_string();
-        let is_used = |constant: &&(String, Id)| text.contains(&format!("?{}", constant.0));
-        let constants =
-            own.constants.iter().filter(is_used).map(|(name, term)| format!("{name}={}", terms.text(*term)));
-        let calls = self.shapes.functions.keys().any(|&function| text.contains(terms.text(function)));
-        // Functions and the shapes graph are those of one version of the shapes.
-        let version = (calls || text.contains("GRAPH")).then_some(self.original().number);
-        format!("{text} with {:?} in {version:?}", constants.collect::<Vec<_>>())
     }
 
     fn query(&self, constraint: ConstraintId, query: QueryId) -> Formula {

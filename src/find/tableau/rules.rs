@@ -11,7 +11,7 @@ use crate::{
     },
     query::Step,
     rdf::Id,
-    shapes::Target,
+    shapes::{Comparison, Target},
     support::Map,
 };
 
@@ -127,7 +127,9 @@ impl Rules<'_> {
         for position in 0..branch.facts.len() {
             let fact = branch.facts[position].formula;
             let is_source = match formulas.form(fact) {
-                Form::Related(related) => related.relation == Relation::Subset,
+                Form::Related(related) => {
+                    matches!(related.relation, Relation::Subset | Relation::Ordered(Comparison::Less))
+                }
                 Form::Closed(_) | Form::AtLeastAlong(_) | Form::Test(Test::OneOf(_)) => true,
                 _ => false,
             };
@@ -154,6 +156,17 @@ impl Rules<'_> {
                 let beyond = allowed.iter().filter(|predicate| exceeded.binary_search(predicate).is_err());
                 Some(formulas.or(beyond.map(|&predicate| formulas.has(Step::forward(predicate)))))
             }
+            (Form::Related(less), Form::Related(other), false) if less.relation != Relation::Subset => {
+                let is_weaker = match other.relation {
+                    Relation::Ordered(_) => (other.left, other.right) == (less.left, less.right),
+                    Relation::Disjoint => {
+                        [(less.left, less.right), (less.right, less.left)].contains(&(other.left, other.right))
+                    }
+                    Relation::Subset => false,
+                };
+                is_weaker.then_some(Formula::FALSE)
+            }
+            (Form::Related(less), _, _) if less.relation != Relation::Subset => None,
             (Form::Related(subset), Form::AtLeast(count), true) if count.path == subset.left => {
                 Some(formulas.at_least(count.least, subset.right, count.filler))
             }

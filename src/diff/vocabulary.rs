@@ -1,0 +1,268 @@
+//! Triples of the background that only one version has, and that a constraint or a rule reads.
+//!
+//! Shapes are part of the background too, so every edit changes it. Proofs leave out the data that describes the nodes
+//! of the background, or that has a shape as a value: otherwise a new `sh:name` would be a change.
+
+use super::{
+    sentences::{code, listed},
+    suspect::{GOALS, Suspect},
+    version::Version,
+};
+use crate::{
+    engine::is_negated,
+    find::{Difference, Edit, Formula},
+    query::Step,
+    rdf::{
+        Id, Index, Quad, Triple, iso,
+        vocab::{OWL, RDF, RDFS, SH},
+    },
+    shapes::{Check, ConstraintId, Path, Severity, ShapeId, Target},
+    support::{Map, Set, error::Result},
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub fn suspects<'a>(accepting: &Version<'a>, rejecting: &Version<'a>, least: Severity) -> Result<Vec<Suspect>> {
+    let search = Search { accepting, rejecting, least, reads: Reads::new(rejecting) };
+    let mut suspects = BTreeMap::new();
+    for (version, other, is_lost) in [(accepting, rejecting, true), (rejecting, accepting, false)] {
+        let only_here = version.schema.background.triples().filter(|&own| !other.schema.background.contains(own));
+        for triple in only_here.filter(|own| !version.terms.is_blank(own.s) && !search.is_in(own.p, &[SH])) {
+            if let Some(suspect) = search.suspect(triple, version, other, is_lost) {
+                suspects.entry((suspect.subject.clone(), suspect.summary.clone())).or_insert(suspect);
+            }
+        }
+    }
+    Ok(suspects.into_values().chain(search.queried_shapes()?).collect())
+}
+
+/// What the shapes look at in a graph.
+#[derive(Default)]
+struct Reads {
+    /// The shapes whose paths or pairs have each predicate. Those of rules and expressions have no shape.
+    predicates: Map<Id, Vec<ShapeId>>,
+    /// The predicates that are followed backwards, or from a node that need not be in the data.
+    far: Set<Id>,
+    /// The constraints that ask for each class, and the shapes that target it.
+    classes: Map<Id, Vec<ConstraintId>>,
+    targets: Map<Id, Vec<ShapeId>>,
+    /// The IRIs in queries.
+    queried: Set<Id>,
+    /// Whether something may look at every triple of a value.
+    reads_all: bool,
+}
+
+impl Reads {
+    fn new(version: &Version) -> Self {
+        let (shapes, terms, mut reads) = (version.shapes, version.terms, Self::default());
+        for path in &shapes.paths {
+            predicates(path).into_iter().for_each(|predicate| _ = reads.predicates.entry(predicate).or_default());
+        }
+        let mut near = Set::default();
+        for shape in shapes.shape_ids() {
+            for &target in &shapes[shape].targets {
+                if let Target::Class(class) = target {
+                    reads.targets.entry(class).or_default().push(shape);
+                }
+            }
+            let mut own = shapes.path_of(shape).map(predicates).unwrap_or_default();
+            for &constraint in &shapes[shape].constraints {
+                let check = &shapes[constraint].check;
+                check.classes().iter().for_each(|&class| reads.classes.entry(class).or_default().push(constraint));
+                reads.reads_all |= check.is_closed() && meets_values(version, shape, &mut Set::default());
+                if let Check::Pair(_, other) = check {
+                    own.push(*other);
+                }
+            }
+            let is_simple = shapes.path_of(shape).is_none_or(|path| path.predicate().is_some());
+            let is_far = !is_simple || !own.is_empty() && meets_values(version, shape, &mut Set::default());
+            if is_far { &mut reads.far } else { &mut near }.extend(own.iter().copied());
+            own.into_iter().for_each(|predicate| reads.predicates.entry(predicate).or_default().push(shape));
+        }
+        // Rules and expressions have paths too.
+        let has_expressions = !shapes.rules.is_empty() || shapes.constraints.iter().any(|own| own.check.is_opaque());
+        reads.far.extend(reads.predicates.keys().filter(|&own| has_expressions || !near.contains(own)));
+        for query in &shapes.queries {
+            let text = query.algebra.to_string();
+            let iris = text.split('<').filter_map(|rest| terms.find(&format!("<{}>", rest.split_once('>')?.0)));
+            reads.queried.extend(iris.chain(query.constants.iter().map(|constant| constant.1)));
+            reads.reads_all = true;
+        }
+        reads
+    }
+}
+
+fn predicates(path: &Path) -> Vec<Id> {
+    match path {
+        Path::Predicate(predicate) => vec![*predicate],
+        Path::Except(_) => Vec::new(),
+        Path::Sequence(parts) | Path::Alternative(parts) => parts.iter().flat_map(predicates).collect(),
+        Path::Inverse(inner) | Path::ZeroOrMore(inner) | Path::OneOrMore(inner) | Path::ZeroOrOne(inner) => {
+            predicates(inner)
+        }
+    }
+}
+
+/// Whether a shape can apply to a node of which the data says nothing.
+fn meets_values(version: &Version, shape: ShapeId, seen: &mut Set<ShapeId>) -> bool {
+    let own = &version.shapes[shape];
+    let may_select = |target: &Target| match *target {
+        Target::SubjectsOf(_) | Target::Subjects => false,
+        Target::Class(class) => has_instances(version, class),
+        _ => true,
+    };
+    let mut users = own.users.iter().map(|&user| version.shapes[user].shape);
+    seen.insert(shape)
+        && (own.targets.iter().any(may_select)
+            || !own.selects_for.is_empty()
+            || users.any(|user| version.shapes[user].path.is_some() || meets_values(version, user, seen)))
+}
+
+/// Whether the background has an instance of a class.
+fn has_instances(version: &Version, class: Id) -> bool {
+    let (background, vocab) = (&version.schema.background, version.terms.vocab());
+    let below = closure([class], |own| background.subjects(vocab.sub_class_of, own).collect());
+    below.into_iter().any(|own| background.subjects(vocab.rdf_type, own).next().is_some())
+}
+
+fn closure(start: impl IntoIterator<Item = Id>, next: impl Fn(Id) -> Vec<Id>) -> BTreeSet<Id> {
+    let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(start));
+    while let Some(class) = pending.pop() {
+        if reached.insert(class) {
+            pending.extend(next(class));
+        }
+    }
+    reached
+}
+
+struct Search<'s, 'a> {
+    accepting: &'s Version<'a>,
+    rejecting: &'s Version<'a>,
+    least: Severity,
+    /// Of the rejecting version. What only the other reads can make nothing fail.
+    reads: Reads,
+}
+
+impl Search<'_, '_> {
+    fn is_in(&self, term: Id, namespaces: &[&str]) -> bool {
+        self.rejecting.terms.iri(term).is_some_and(|iri| namespaces.iter().any(|own| iri.starts_with(own)))
+    }
+
+    /// Whether a node is something that data may have as a value: not a shape, a class, a property or an ontology.
+    fn is_individual(&self, node: Id, version: &Version) -> bool {
+        let (terms, background) = (version.terms, &version.schema.background);
+        let is_meta =
+            |class: Id| self.is_in(class, &[RDF, RDFS, OWL, SH]) && !terms.text(class).ends_with("#NamedIndividual>");
+        !version.named.contains_key(&node)
+            && !background.objects(node, terms.vocab().rdf_type).any(is_meta)
+            && !background.properties(node).iter().any(|link| self.is_in(link.0, &[SH]))
+    }
+
+    /// A query may read the shapes themselves. The labels of their blank nodes change with any edit, so what queries can
+    /// see of them is compared as a whole.
+    fn queried_shapes(&self) -> Result<Option<Suspect>> {
+        let (terms, queried) = (self.rejecting.terms, &self.reads.queried);
+        let is_seen = |triple: &Triple| {
+            queried.contains(&triple.p)
+                && (triple.p != terms.vocab().rdf_type || queried.contains(&triple.o))
+                && (terms.is_blank(triple.s) || terms.is_blank(triple.o) || self.is_in(triple.p, &[SH]))
+        };
+        let seen = |version: &Version| -> Vec<Quad> {
+            version.schema.background.triples().filter(is_seen).map(|triple| triple.in_graph(Id::NONE)).collect()
+        };
+        let (before, after) = (seen(self.accepting), seen(self.rejecting));
+        if before == after || iso::fingerprint(terms, &before)? == iso::fingerprint(terms, &after)? {
+            return Ok(None);
+        }
+        let predicates: BTreeSet<Id> = before.iter().chain(&after).map(|quad| quad.triple.p).collect();
+        let predicates = listed(predicates.into_iter().map(|own| self.rejecting.term_name(own)).collect(), "and");
+        let summary = format!("Queries read the shapes' own {predicates}, and the versions differ there.");
+        Ok(Some(Suspect { subject: "sh:sparql".to_owned(), summary, goals: Vec::new(), is_of_accepting: false }))
+    }
+
+    /// `version` has the triple and `other` lacks it. It `is_lost` if that is the rejecting one.
+    fn suspect(&self, triple: Triple, version: &Version, other: &Version, is_lost: bool) -> Option<Suspect> {
+        let (reads, vocab, is_blank) = (&self.reads, version.terms.vocab(), version.terms.is_blank(triple.o));
+        let (subject, is_individual) = (version.term_name(triple.s), self.is_individual(triple.s, version));
+        let is_queried = reads.queried.contains(&triple.p) && !is_blank;
+        let mut is_read =
+            reads.far.contains(&triple.p) && (is_individual || triple.p == vocab.sub_class_of && !is_blank);
+        let mut goals = Vec::new();
+        if triple.p == vocab.rdf_type || triple.p == vocab.sub_class_of {
+            is_read |= is_queried && !self.is_in(triple.o, &[RDF, RDFS, OWL, SH]);
+            for class in gained_classes(triple, &version.schema.background, &other.schema.background, version) {
+                is_read |= self.class_goals(triple, class, is_lost, &mut goals) || reads.queried.contains(&class);
+            }
+        } else {
+            is_read |= is_queried || reads.reads_all && is_individual;
+        }
+        if !is_read {
+            return None;
+        }
+        if is_individual {
+            let is_value = self.accepting.translation.logic.formulas.is(triple.s);
+            for &shape in reads.predicates.get(&triple.p).into_iter().flatten().take(GOALS) {
+                goals.extend(self.reaching(shape, is_value));
+            }
+        }
+        goals.truncate(GOALS);
+        let [predicate, object] = [triple.p, triple.o].map(|term| code(&version.term_name(term)));
+        let says = match triple.p {
+            typing if typing == vocab.rdf_type => format!("is an instance of {object}"),
+            typing if typing == vocab.sub_class_of => format!("is a subclass of {object}"),
+            _ => format!("has {predicate} {object}"),
+        };
+        let summary = format!("Only {} says that {} {says}.", version.name, code(&subject));
+        Some(Suspect { subject, summary, goals, is_of_accepting: is_lost })
+    }
+
+    /// Says whether losing or gaining instances of a class can make something fail, and adds goals to show it.
+    fn class_goals(&self, triple: Triple, class: Id, is_lost: bool, goals: &mut Vec<Formula>) -> bool {
+        let (translation, shapes) = (self.rejecting.translation, self.rejecting.shapes);
+        let formulas = &translation.logic.formulas;
+        let is_instance = triple.p == self.rejecting.terms.vocab().rdf_type;
+        let moves = |shape| match is_instance {
+            true => formulas.is(triple.s),
+            false => translation.selects(shape, Target::Class(triple.s)),
+        };
+        let mut matters = false;
+        for &constraint in self.reads.classes.get(&class).into_iter().flatten() {
+            let shape = shapes[constraint].shape;
+            if is_lost || is_negated(shapes, constraint) || !shapes.rules.is_empty() {
+                matters = true;
+                if goals.len() < GOALS {
+                    goals.extend(self.reaching(shape, translation.at_least(1, shape, moves(shape))));
+                }
+            }
+        }
+        for &shape in self.reads.targets.get(&class).into_iter().flatten() {
+            let body = translation.reports_nothing(shape, self.least);
+            if !is_lost && body != Formula::TRUE {
+                // An instance of the background is a focus once the data mentions it.
+                let link = Step::forward(self.rejecting.terms.intern_iri(&[RDFS, "seeAlso"].concat()));
+                let is_mentioned = if is_instance { formulas.has(link.reversed()) } else { Formula::TRUE };
+                goals.push(formulas.and([moves(shape), is_mentioned, !body]));
+            }
+            matters |= !is_lost && body != Formula::TRUE || shapes.rules.iter().any(|rule| rule.shape == shape);
+        }
+        matters
+    }
+
+    /// Goals for a focus whose verdict rests on a shape of the rejecting version, at a node that meets a condition.
+    fn reaching(&self, shape: ShapeId, condition: Formula) -> Vec<Formula> {
+        let (translation, edit) = (self.rejecting.translation, Edit::Add(shape, !condition));
+        let (edited, premises) = (translation.edited(&edit), self.rejecting.prover.premises(self.least));
+        let differences = Difference::all(premises.theory, &edited);
+        differences.iter().take(2).map(|own| own.fails_after(&translation.logic.formulas)).collect()
+    }
+}
+
+/// The classes that a typing or a subclass triple gives its subject in one background, and that the other does not.
+fn gained_classes(triple: Triple, own: &Index, other: &Index, version: &Version) -> Vec<Id> {
+    let sub_class_of = version.terms.vocab().sub_class_of;
+    let elsewhere = closure(other.objects(triple.s, triple.p), |class| other.objects(class, sub_class_of).collect());
+    if elsewhere.contains(&triple.o) {
+        return Vec::new();
+    }
+    let here = closure([triple.o], |class| own.objects(class, sub_class_of).collect());
+    here.difference(&elsewhere).copied().collect()
+}
