@@ -1,9 +1,11 @@
 """Edits shapes one statement at a time, and prints the share of edits that `misshape test` notices.
 
-It reads the shapes with rapper, and knows nothing of misshape but its two commands. Exits 1 if a target is missed.
+An edit that goes unnoticed is set aside only if `misshape diff` proves that it changes nothing. It reads the shapes
+with rapper, and knows nothing of misshape but its commands. Exits 1 if the target is missed.
 """
 
 import argparse
+import json
 import random
 import re
 import subprocess
@@ -20,7 +22,7 @@ from measure import command_line
 Triple = tuple[str, str, str]
 
 SH = "<http://www.w3.org/ns/shacl#"
-FIRST, REST, NIL = (f"<http://www.w3.org/1999/02/22-rdf-syntax-ns#{name}>" for name in ("first", "rest", "nil"))
+REST = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#rest>"
 INTEGER = "<http://www.w3.org/2001/XMLSchema#integer>"
 PROFILES = {
     "dcat": "dcat-ap/shapes/shapes.ttl",
@@ -39,8 +41,14 @@ KINDS = {
     "BlankNodeOrLiteral": ["BlankNode", "Literal"],
     "IRIOrLiteral": ["IRI", "Literal"],
 }
-# The least share of each sort of edit that is to be noticed.
-LEAST = {"loosening": 0.95, "tightening": 0.9, "target": 0.0}
+SORTS = ["loosening", "tightening", "pattern", "target"]
+# The least share to be noticed, of the edits that are not proved to change nothing.
+LEAST = 0.98
+# The sort of edit that it is to drop a member from each kind of list.
+LISTS = dict.fromkeys(["in", "languageIn", "or", "xone", "class", "datatype", "ignoredProperties"], "tightening")
+LISTS["and"] = "loosening"
+PIECE = re.compile(r"\\[pP]\{.*?\}|\\.|\[(?:\\.|[^\]])*\]|\(\?[:=!]|\{\d+,?\d*\}|.", re.DOTALL)
+REPEATS = {"*": ["+"], "+": ["*", ""], "?": [""]}
 
 
 def sh(name: str) -> str:
@@ -60,6 +68,46 @@ def moved(literal: str, step: int) -> str | None:
         return f'"{Decimal(text) + step}"{ending}'
     except InvalidOperation:
         return None
+
+
+def replacements(piece: str) -> list[str]:
+    """What may stand for one piece of a pattern after a small edit."""
+    if repeat := re.fullmatch(r"\{(\d+)(,?)(\d*)\}", piece):
+        least = int(repeat[1])
+        if not repeat[2]:
+            return [f"{{{count}}}" for count in (least - 1, least + 1) if count >= 0]
+        if not repeat[3]:
+            return [f"{{{count},}}" for count in (least - 1, least + 1) if count >= 0]
+        most = int(repeat[3])
+        pairs = [(least - 1, most), (least + 1, most), (least, most - 1), (least, most + 1)]
+        return [f"{{{low},{high}}}" for low, high in pairs if 0 <= low <= high]
+    if piece.startswith("["):
+        start, ranges = 2 if piece.startswith("[^") else 1, ["a-z", "A-Z", "0-9"]
+        inside = piece[start:]
+        inside = f"\\{inside}" if inside.startswith("-") else inside
+        edited = (inside.replace(own, "") if own in inside else own + inside for own in ranges)
+        return [piece[:start] + new for new in edited if new != "]"]
+    return {"^": [""], "$": [""], r"\.": ["."], r"\d": [r"\w"], r"\w": [r"\d"], **REPEATS}.get(piece, [])
+
+
+def edited_patterns(pattern: str) -> Iterator[str]:
+    """A pattern with one repeat, class or anchor changed, or with one alternative dropped."""
+    pieces: list[str] = PIECE.findall(pattern)
+    # For each open group, the positions of its bracket and its bars.
+    groups = [[-1]]
+    for at, piece in enumerate([*pieces, ")"]):
+        for new in replacements(piece):
+            yield "".join([*pieces[:at], new, *pieces[at + 1 :]])
+        if piece.startswith("("):
+            groups.append([at])
+        elif piece == "|":
+            groups[-1].append(at)
+        elif piece == ")" and groups:
+            start, *bars = groups.pop()
+            if bars:
+                yield "".join(pieces[: start + 1] + pieces[bars[0] + 1 :])
+            for bar, end in zip(bars, [*bars[1:], at], strict=False):
+                yield "".join(pieces[:bar] + pieces[end:])
 
 
 @dataclass(frozen=True)
@@ -130,7 +178,12 @@ class Shapes:
         if name == "nodeKind":
             for kind in KINDS.get(value[len(SH) : -1], []):
                 yield changed("tightening", f"narrowed to {kind}", sh(kind))
-        if name in ("in", "languageIn", "or", "xone"):
+        if name == "pattern":
+            # Python reads the escapes of N-Triples, in which rapper writes only ASCII.
+            pattern = value[1 : value.rindex('"')].encode().decode("unicode_escape")
+            for new in edited_patterns(pattern):
+                yield changed("pattern", f"changed to {new}", json.dumps(new, ensure_ascii=False))
+        if name in LISTS:
             yield from self.of_list(triple, name)
         if name == "path" and shape not in self.parameters():
             least, most = self.count(shape, "minCount"), self.count(shape, "maxCount")
@@ -147,9 +200,9 @@ class Shapes:
     def of_list(self, link: Triple, name: str) -> Iterator[Mutant]:
         """Leaves out each member in turn."""
         shape = link[0]
-        while (cell := link[2]) != NIL:
+        while self.values[cell := link[2], REST]:
             rest = self.values[cell, REST][0]
-            yield Mutant("tightening", f"{name} member dropped", shape, (link,), ((link[0], link[1], rest),))
+            yield Mutant(LISTS[name], f"{name} member dropped", shape, (link,), ((link[0], link[1], rest),))
             link = (cell, REST, rest)
 
 
@@ -162,7 +215,7 @@ def scrambled(triples: list[Triple]) -> list[Triple]:
 
 def measure(arguments: argparse.Namespace, name: str, folder: Path) -> bool:
     path = arguments.corpus / PROFILES[name] if name in PROFILES else Path(name)
-    shapes, edited = Shapes(path), folder / path.name
+    shapes, edited, original = Shapes(path), folder / path.name, folder / "original.ttl"
     examples = arguments.examples or folder / "examples"
     if not arguments.examples:
         subprocess.run([arguments.binary, "examples", "-q", "-s", path, "--out", examples], check=True)
@@ -172,27 +225,38 @@ def measure(arguments: argparse.Namespace, name: str, folder: Path) -> bool:
         command = [arguments.binary, "test", "-q", "-j", "1", "-s", edited, examples]
         return subprocess.run(command, capture_output=True, check=False).returncode
 
+    def outcome(mutant: Mutant) -> str:
+        code = status(shapes.mutated(mutant))
+        if code != 0:
+            # An edit that makes the shapes ill-formed is refused, and that is no credit to the examples.
+            return "noticed" if code == 1 else "refused"
+        command = [arguments.binary, "diff", "-q", "--fail-on", "any", original, edited]
+        return "idle" if subprocess.run(command, capture_output=True, check=False).returncode == 0 else "unnoticed"
+
     if status(scrambled(shapes.triples)) != 0:
         sys.exit(f"{name}: the examples fail under shapes that mean the same")
-    holds, mutants = True, list(shapes.mutants())
-    for sort, least in LEAST.items():
+    shapes.write(original, shapes.triples)
+    mutants, all_counts = list(shapes.mutants()), Counter[str]()
+    for sort in SORTS:
         own = [mutant for mutant in mutants if mutant.sort == sort]
         tried = random.Random(0).sample(own, min(len(own), arguments.sample or len(own)))
-        statuses = [(mutant, status(shapes.mutated(mutant))) for mutant in tried]
-        counts = Counter(code for _, code in statuses)
-        # An edit that makes the shapes ill-formed is refused, and that is no credit to the examples.
-        noticed, total = counts[1], counts[0] + counts[1]
-        if total == 0:
-            continue
-        holds &= noticed >= least * total
-        refused = f"; {len(tried) - total} more refused" if total < len(tried) else ""
-        target = f"  at least {least:.0%} {'ok' if noticed >= least * total else 'MISSED'}" if least else ""
-        print(f"{name:<10} {sort + 's':<12} {noticed:4} of {total:<4} {noticed / total:6.1%}{target}{refused}")
-        survivors = (f"    {mutant.edit}: {shapes.name(mutant.shape)}" for mutant, code in statuses if code == 0)
-        if arguments.survivors:
+        outcomes = [(mutant, outcome(mutant)) for mutant in tried]
+        counts = Counter(word for _, word in outcomes)
+        all_counts += counts
+        if tried:
+            print(f"{name:<10} {sort + 's':<12} {share(counts)}", flush=True)
+        survivors = [f"    {one.edit}: {shapes.name(one.shape)}" for one, word in outcomes if word == "unnoticed"]
+        if arguments.survivors and survivors:
             print(*sorted(survivors), sep="\n")
-        sys.stdout.flush()
+    holds = all_counts["noticed"] >= LEAST * (all_counts["noticed"] + all_counts["unnoticed"])
+    print(f"{name:<10} {'all':<12} {share(all_counts)}; at least {LEAST:.0%} {'ok' if holds else 'MISSED'}")
     return holds
+
+
+def share(counts: Counter[str]) -> str:
+    noticed, total = counts["noticed"], counts["noticed"] + counts["unnoticed"]
+    figure = f"{noticed / total:6.1%}" if total else " " * 6
+    return f"{noticed:4} of {total:<4} {figure}; {counts['idle']} change nothing, {counts['refused']} refused"
 
 
 def main() -> int:
