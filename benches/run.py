@@ -147,6 +147,21 @@ def examples(bench: Bench) -> None:
     bench.report("test Health-RI against pySHACL on one example", ours.wall, theirs.wall, "s", 1, ours.peak_mb)
 
 
+def lint(bench: Bench) -> None:
+    """lint against loading the same shapes, and on ten times the shapes"""
+    for name, paths in [("linkml", ["profiles/linkml/shapes"]), ("223P", ["s223/shapes/223p.ttl", "s223/imports"])]:
+        flags = shlex.join(f"--shapes={bench.corpus / path}" for path in paths)
+        ours, load = bench.cost(f"misshape lint {flags}", (0, 1)), bench.cost(f"misshape validate {flags} -d /dev/null")
+        bench.report(f"lint {name} against loading it", ours.cpu, load.cpu, "s CPU", 5, ours.peak_mb)
+    # Each copy has a namespace of its own, and so its own shapes, classes and properties.
+    text = (bench.corpus / "profiles/linkml/shapes/meta.shacl.ttl").read_text()
+    for copy in range(10):
+        (bench.folder / f"copy-{copy}.ttl").write_text(text.replace("w3id.org/linkml/", f"w3id.org/linkml/{copy}/"))
+    one = bench.cost("misshape lint -s copy-0.ttl", (0, 1))
+    ten = bench.cost("misshape lint " + " ".join(f"-s copy-{copy}.ttl" for copy in range(10)), (0, 1))
+    bench.report("lint ten times the shapes", ten.cpu, one.cpu, "s CPU", TENFOLD, ten.peak_mb)
+
+
 def populate(bench: Bench) -> None:
     """a million made-up triples against one validate of them"""
     ours = bench.run(f"misshape populate -s {SHAPES} --nodes 67000 > made.nq")
@@ -255,6 +270,7 @@ def main() -> int:
         step,
         episodes,
         examples,
+        lint,
         populate,
         stream,
         threads,

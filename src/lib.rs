@@ -72,6 +72,7 @@ mod find;
 #[doc(hidden)]
 #[path = "tests/fuzz.rs"]
 pub mod fuzz;
+mod lint;
 mod pipeline;
 mod populate;
 mod query;

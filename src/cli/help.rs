@@ -13,7 +13,7 @@ pub const STATUSES: [(u8, &str); 3] = [
 
 /// Each heading, and the command with which its group starts.
 const GROUPS: [(&str, &str); 4] = [
-    ("Commands to test shapes:", "examples"),
+    ("Commands to test shapes:", "lint"),
     ("Commands to benchmark a repair tool:", "generate"),
     ("Commands that are the stages of generate, to join with pipes:", "populate"),
     ("Other commands:", "infer"),
@@ -40,6 +40,7 @@ fn is_usual(command: &str, flag: &Arg) -> bool {
         ("probe" | "draw" | "apply" | "verify" | "show", "Graphs" | "Syntax" | "Validation") => {
             command == "verify" && id == "shapes"
         }
+        ("lint", "Validation") => false,
         ("test" | "examples", "Syntax") => false,
         ("test", "Graphs") if id == "data" => false,
         _ => USUAL.iter().find(|group| group.0 == heading).is_none_or(|group| group.1.contains(&id)),
@@ -57,6 +58,14 @@ pub fn examples(command: &str) -> &'static [Example] {
             (
                 "Make a benchmark, and score a baseline on it",
                 "misshape generate -d model.ttl -s shapes.ttl --fair --out second/\nmisshape score --builtin mend second/ | misshape stats --by clue",
+            ),
+        ],
+        "lint" => &[
+            ("Find the bugs in some shapes", "misshape lint -s shapes.ttl"),
+            ("Look for near spellings in real data too", "misshape lint -s shapes.ttl -d model.ttl"),
+            (
+                "Accept today's findings, and fail only on new ones",
+                "misshape lint -s shapes.ttl --json > accepted.json || true\nmisshape lint -s shapes.ttl --baseline accepted.json",
             ),
         ],
         "examples" => &[

@@ -18,6 +18,7 @@ mod help;
 mod infer;
 mod inputs;
 mod io;
+mod lint;
 #[cfg(test)]
 mod man;
 mod out;
@@ -68,6 +69,7 @@ macro_rules! commands {
 }
 
 commands! {
+    Lint => lint,
     Examples => examples,
     Test => test,
     Diff => diff,
@@ -92,7 +94,7 @@ commands! {
 
 /// Break RDF graphs on purpose, and prove which SHACL constraints each break violates
 ///
-/// To test shapes, `examples` writes small valid and invalid files, and `test` runs them. To benchmark a repair tool,
+/// To test shapes, `lint` finds bugs in them, `examples` writes small valid and invalid files, and `test` runs them. To benchmark a repair tool,
 /// `generate` makes a verified suite of broken graphs, `prompt` turns it into tasks, and `score` grades the answers.
 /// Results go to stdout, and everything else to stderr.
 #[derive(Parser)]

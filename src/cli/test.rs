@@ -1,8 +1,10 @@
 //! `misshape test`
 
-use super::{Console, flags::SeverityFlag, inputs::GraphFlags, io, reports::Reports};
+use super::{Console, flags::SeverityFlag, inputs::GraphFlags, io, lint::Accepted, reports::Reports};
 use crate::{
     examples::{self, Outside, Paths, Tested},
+    lint,
+    record::OnUnsupported,
     support::{
         error::{Error, Result},
         text::counted,
@@ -16,8 +18,8 @@ use std::{path::PathBuf, time::Duration};
 ///
 /// A file with .valid. in its name must conform, and one with .invalid. must not; by default any severity counts.
 /// Where `examples` left a manifest, an invalid file must also fail for its recorded reason, with its recorded
-/// severity. The status is 1 if a test fails, a listed example is gone or an RDF file in a folder was not run. It
-/// is 2 if an example cannot be read; the others still run.
+/// severity. The status is 1 if a test fails, a listed example is gone, an RDF file in a folder was not run, or
+/// `lint` finds an error. It is 2 if an example cannot be read; the others still run.
 #[derive(clap::Args)]
 pub struct Args {
     /// Folders of examples, read at every depth, or single files
@@ -50,6 +52,8 @@ pub struct Args {
     #[command(flatten)]
     severity: SeverityFlag,
     #[command(flatten)]
+    accepted: Accepted,
+    #[command(flatten)]
     inputs: GraphFlags,
 }
 
@@ -72,7 +76,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<()> {
     let examples = [&args.folders[..], &args.valid, &args.invalid].concat();
     let subject = format!("examples in {}; shapes in {}", io::names(&examples), io::names(&args.inputs.graph_paths()));
     let (reports, is_json) = (Reports { junit: args.junit.take(), html: args.html.take(), subject }, args.json);
-    reports.check(&[args.inputs.paths(), examples].concat())?;
+    reports.check(&[args.inputs.paths(), examples, Vec::from_iter(args.accepted.baseline.clone())].concat())?;
     let tested = test(args, console);
     if let Ok(tested) = &tested {
         io::stdout_to_the_end(|out| match is_json {
@@ -98,12 +102,15 @@ fn test(args: Args, console: &Console) -> Result<Tested> {
         let error = Error::input("each example is a data graph of its own, so --data has no use here");
         return Err(error.hint("pass an example with --valid, or what all examples share with --ontology"));
     }
-    let world = World::load(world::Inputs { expects_failures: true, ..inputs }, console.run())?;
+    let accepts_skipped = inputs.options.on_unsupported == OnUnsupported::Skip;
+    let options = lint::Options { errors_only: true, accepts_skipped, ..args.accepted.options()? };
+    let world = World::load(world::Inputs { expects_failures: true, keeps_places: true, ..inputs }, console.run())?;
     files.extend(world.shapes_files().map(PathBuf::from));
     let outside = args.validator.map(|line| Outside::new(&line, args.timeout, &world)).transpose()?;
     let paths = Paths { named: args.folders, valid: args.valid, invalid: args.invalid };
     let mut tested =
         examples::test(&world, &paths, &files, args.severity.min_severity, outside.as_ref(), console.run())?;
+    tested.add_findings(lint::lint(&world, &options)?.findings);
     if let Some(percent) = args.min_coverage {
         tested.require_coverage(percent);
     }
@@ -124,5 +131,5 @@ fn verdict(tested: &Tested) -> Result<()> {
     if tested.failed > 0 {
         return Err(Error::check(format!("{} failed", counted(tested.failed, "example"))));
     }
-    tested.shortfall().map_or(Ok(()), |shortfall| Err(Error::check(shortfall)))
+    tested.flaws().or(tested.shortfall()).map_or(Ok(()), |reason| Err(Error::check(reason)))
 }

@@ -1,11 +1,12 @@
 //! The result of a test run. `test --json` writes it as it is, and every other form is made from it.
 
 use super::{Coverage, Verdict};
+use crate::{lint::Finding, support::text::counted};
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Tested {
-    /// Whether every example passed, and the coverage is enough.
+    /// Whether every example passed, the shapes have no error, and the coverage is enough.
     pub ok: bool,
     pub passed: usize,
     pub failed: usize,
@@ -15,6 +16,8 @@ pub struct Tested {
     pub coverage: Coverage,
     /// The percentage that the coverage has to reach.
     pub min_coverage: Option<f64>,
+    /// The errors that `lint` finds in the shapes, less those that are accepted.
+    pub findings: Vec<Finding>,
     pub warnings: Vec<String>,
 }
 
@@ -131,7 +134,29 @@ impl Tested {
         let count = |status| results.iter().filter(|outcome| outcome.status == status).count();
         let [passed, failed, errors] = [Status::Passed, Status::Failed, Status::Error].map(count);
         let ok = failed + errors == 0;
-        Self { ok, passed, failed, errors, results, coverage, min_coverage: None, warnings: Vec::new() }
+        Self {
+            ok,
+            passed,
+            failed,
+            errors,
+            results,
+            coverage,
+            min_coverage: None,
+            findings: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn add_findings(&mut self, errors: Vec<Finding>) {
+        self.ok &= errors.is_empty();
+        self.findings = errors;
+    }
+
+    /// A sentence, if the shapes have errors.
+    pub fn flaws(&self) -> Option<String> {
+        let errors = counted(self.findings.len(), "error");
+        (!self.findings.is_empty())
+            .then(|| format!("lint finds {errors} in the shapes; mend each, or accept it with --allow or --baseline"))
     }
 
     pub fn require_coverage(&mut self, percent: f64) {

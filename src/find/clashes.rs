@@ -8,6 +8,7 @@ use crate::{
     engine::is_negated,
     shapes::{Bound, Check, ConstraintId, ShapeId, Target},
     support::Set,
+    world::Schema,
 };
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -25,6 +26,26 @@ pub struct Clashing {
     pub lack: Lack,
     /// Those that cannot hold together.
     pub constraints: Vec<ConstraintId>,
+}
+
+impl Clashing {
+    /// The rules of `lint` that report clashes.
+    pub const OF_NODES: &str = "unsatisfiable-shape";
+    pub const OF_VALUES: &str = "unusable-property";
+
+    pub fn rule(&self) -> &'static str {
+        if self.lack == Lack::Value { Self::OF_VALUES } else { Self::OF_NODES }
+    }
+
+    pub fn sentence(&self, schema: &Schema) -> String {
+        let what = match self.lack {
+            Lack::Node => "nothing".to_owned(),
+            Lack::Focus(target) => format!("no focus by {}", schema.target_name(target)),
+            Lack::Value => "no value".to_owned(),
+        };
+        let (shape, constraints) = (schema.way_to(self.shape), schema.names_beside(&self.constraints, self.shape));
+        format!("{what} can satisfy {shape}: these constraints clash: {constraints}")
+    }
 }
 
 impl Prover<'_> {

@@ -5,7 +5,7 @@ use crate::{
     draw::DrawOptions,
     examples::{Destination, Made, Origin, make},
     find::terms::NAMESPACE,
-    populate,
+    lint, populate,
     suite::Suite,
     support::{
         error::{ErrorKind, Result},
@@ -15,7 +15,8 @@ use crate::{
 };
 
 pub fn of_shapes(inputs: Inputs, seed: u64, to: Destination, run: Run) -> Result<Made> {
-    let mut world = populate::load(inputs, run)?;
+    let mut world = populate::load(Inputs { keeps_places: true, ..inputs }, run)?;
+    lint::warn_of_errors(&world, run)?;
     ["ex", "example"].into_iter().for_each(|prefix| world.schema_mut().prefixes.declare(prefix, NAMESPACE));
     let draw = DrawOptions { cover: true, seed, ..DrawOptions::default() };
     let options = GenerateOptions { draw, ..GenerateOptions::default() };

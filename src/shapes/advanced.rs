@@ -17,7 +17,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let is_set = |name: &&str| graph.all(node, name).any(|value| value != graph.terms.vocab().false_);
-        if let Some(name) = RULE_PARAMETERS.into_iter().find(is_set).filter(|_| !self.is_ignored_as_before()) {
+        if let Some(name) = RULE_PARAMETERS.split(' ').find(is_set).filter(|_| !self.is_ignored_as_before()) {
             return unsupported(format!("sh:{name}"));
         }
         let head = if graph.has(node, "construct") {

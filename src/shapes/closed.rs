@@ -1,7 +1,7 @@
 //! The predicates that a closed shape allows.
 
 use super::{
-    Check,
+    Check, Topic,
     graph::{Graph, Parsed, ill},
     parse::Parser,
 };
@@ -24,7 +24,7 @@ impl Parser<'_> {
         graph.one(node, "closed")?;
         let by_type = self.allowed_by_type.get_or_insert_with(|| allowed_by_type(graph).map(Arc::new)).clone()?;
         for class in graph.all(node, "targetClass").filter(|class| !self.classes.contains(class)) {
-            graph.warn(format!(
+            graph.complain(Topic::Incomplete, format!(
                 "shape {} is closed by types, but the shapes do not declare {} an rdfs:Class, so the properties of the \
                  shapes that target it are not allowed",
                 graph.describe(node),

@@ -1,7 +1,7 @@
 //! SHACL-SPARQL: SPARQL constraints and custom constraint components.
 
 use super::{
-    Check, Component, Path, ShapeId, Validator,
+    Check, Component, Path, ShapeId, Site, Topic, Validator,
     faults::Loss,
     graph::{Graph, Parsed, ill, unsupported},
     parse::Parser,
@@ -136,6 +136,8 @@ impl Parser<'_> {
         let is_used =
             |component: &&Declared| component.required.iter().all(|&p| graph.index.objects(node, p).next().is_some());
         for component in self.components.iter().filter(is_used).map(|component| component.node).collect::<Vec<_>>() {
+            let parameter = self.components.iter().find(|own| own.node == component).map(|own| own.required[0]);
+            graph.site.set(Site { predicate: parameter, ..Site::node(node) });
             let place = format!("the component {}", graph.name(component));
             self.attempt(shape, Loss::Constraint, |parser| {
                 parser.custom_constraint(shape, component).map_err(|fault| fault.within(&place))
@@ -150,10 +152,13 @@ impl Parser<'_> {
         let form = |&node: &Id| Some((node, ["select", "ask"].into_iter().find(|form| graph.has(node, form))?));
         let Some((node, form)) = offered.iter().find_map(form) else {
             if offered.is_empty() {
-                graph.warn(format!(
-                    "the component {} has no sh:{specific} or sh:validator, so it checks nothing there",
-                    graph.name(component)
-                ));
+                graph.complain(
+                    Topic::Incomplete,
+                    format!(
+                        "the component {} has no sh:{specific} or sh:validator, so it checks nothing there",
+                        graph.name(component)
+                    ),
+                );
                 return Ok(());
             }
             return unsupported("a validator that is not SPARQL");

@@ -1,7 +1,7 @@
 //! The constraint components of SHACL Core.
 
 use super::{
-    Bound, Check, Comparison, NodeKind, Pair, Path, Regex, ShapeId,
+    Bound, Check, Comparison, NodeKind, Pair, Path, Regex, ShapeId, Topic,
     graph::{Parsed, ill, unsupported},
     parse::Parser,
 };
@@ -94,7 +94,7 @@ impl Parser<'_> {
             "qualifiedMinCount" => return self.qualified(shape, Bound::Min(graph.count(name, value)?)),
             "qualifiedMaxCount" => return self.qualified(shape, Bound::Max(graph.count(name, value)?)),
             "qualifiedValueShape" if !graph.has(node, "qualifiedMinCount") && !graph.has(node, "qualifiedMaxCount") => {
-                graph.warn("a sh:qualifiedValueShape has no count, so it checks nothing");
+                graph.complain(Topic::Incomplete, "a sh:qualifiedValueShape has no count, so it checks nothing");
                 return Ok(());
             }
             "closed" if graph.sh_name(value) == Some("ByTypes") => self.closed_by_types(node)?,
@@ -157,7 +157,7 @@ impl Parser<'_> {
     fn qualified(&mut self, shape: ShapeId, bound: Bound) -> Parsed<()> {
         let (graph, node) = (self.graph, self.shapes[shape].node);
         let Some(own) = graph.one(node, "qualifiedValueShape")? else {
-            graph.warn("a qualified count has no sh:qualifiedValueShape, so it checks nothing");
+            graph.complain(Topic::Incomplete, "a qualified count has no sh:qualifiedValueShape, so it checks nothing");
             return Ok(());
         };
         let mut siblings = BTreeSet::new();

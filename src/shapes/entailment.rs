@@ -1,6 +1,6 @@
 //! Entailment regimes. RDFS is one more rule, so that it is replayed, traced and undone as any other is.
 
-use super::{Head, Query, QueryId, Rule, RuleId, Target, parse::Parser};
+use super::{Head, Query, QueryId, Rule, RuleId, Site, Target, parse::Parser};
 use crate::{
     rdf::{Id, vocab::RDFS},
     support::hash,
@@ -52,6 +52,7 @@ impl Parser<'_> {
         let head = Head::Construct(QueryId(self.shapes.queries.len() as u32));
         self.shapes.queries.push(Query {
             algebra: spargebra::SparqlParser::new().parse_query(&text).expect("the query is well-formed"),
+            site: Site::node(node),
             hash: hash::text(RDFS_REGIME),
             arguments: vec!["this".into()],
             optional: Vec::new(),

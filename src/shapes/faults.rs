@@ -1,7 +1,7 @@
 //! What is wrong with the shapes, and what follows: a refusal, or warnings and a part left out.
 
 use super::{
-    Head, ShapeId, Target,
+    Head, ShapeId, Target, Topic,
     graph::{Fault, Parsed},
     parse::Parser,
     recursion,
@@ -45,7 +45,17 @@ impl Loss {
 impl Parser<'_> {
     /// Parses one part of a shape. If it has a fault, that is noted and the rest goes on.
     pub fn attempt<T>(&mut self, shape: ShapeId, loss: Loss, part: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
-        part(self).map_err(|fault| self.faults.push((shape, loss, fault))).ok()
+        part(self).map_err(|fault| self.note(shape, loss, fault)).ok()
+    }
+
+    /// Notes a fault of what is being parsed.
+    pub fn note(&mut self, shape: ShapeId, loss: Loss, fault: Fault) {
+        match &fault {
+            Fault::IllFormed(why) => self.graph.remark(Topic::Fault, why),
+            Fault::Unsupported(what) => self.graph.remark(Topic::Unsupported, format!("it uses {what}{UNSUPPORTED}")),
+            Fault::Undefined => {}
+        }
+        self.faults.push((shape, loss, fault));
     }
 
     /// The shapes that validation or a rule can come to.
@@ -82,22 +92,19 @@ impl Parser<'_> {
                 (Fault::Undefined, true) => undefined.push(format!("shape {name} {UNDEFINED}")),
                 (Fault::Undefined, false) => {}
                 (Fault::IllFormed(why), false) => {
-                    graph.warn(format!("shape {name} is ill-formed, but no target leads to it: {why}"))
+                    graph.warn(format!("shape {name} is ill-formed, but no target leads to it: {why} [ill-formed]"))
                 }
                 (Fault::Unsupported(what), false) => {
-                    graph.warn(format!("shape {name} uses {what}, but no target leads to it"))
+                    graph.warn(format!("shape {name} uses {what}, but no target leads to it [unsupported]"))
                 }
             }
         }
         self.faults.retain(|fault| reachable.contains(&fault.0));
-        for regime in self.unknown_regimes() {
-            found.insert((
-                format!("the shapes ask for sh:entailment {}", graph.name(regime)),
-                UNSUPPORTED,
-                "it is skipped",
-            ));
+        for (site, what) in self.unread_declarations() {
+            graph.site.set(site);
+            graph.remark(Topic::Unsupported, [&what, UNSUPPORTED].concat());
+            found.insert((what, UNSUPPORTED, "it is skipped"));
         }
-        found.extend(self.unread_declarations().into_iter().map(|what| (what, UNSUPPORTED, "it is skipped")));
         if !self.settings.skip_unsupported {
             self.shapes.unmet = (!undefined.is_empty()).then(|| self.settings.unmet_imports.join(", "));
             let flag = "pass --on-unsupported skip to go on without";

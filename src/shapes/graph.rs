@@ -1,5 +1,6 @@
 //! Reading values from the shapes graph, with the checks of SHACL's syntax rules.
 
+use super::{Remark, Site, Topic};
 use crate::{
     rdf::{
         Id, Index, Kind, Prefixes, Terms,
@@ -9,7 +10,10 @@ use crate::{
     },
     support::{Map, Set, limits, text},
 };
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+};
 
 #[derive(Clone, Debug)]
 pub enum Fault {
@@ -46,18 +50,46 @@ pub struct Graph<'a> {
     pub prefixes: &'a Prefixes,
     /// The `sh:` predicates in use, by local name.
     pub predicates: Map<&'a str, Id>,
-    pub warnings: RefCell<BTreeSet<String>>,
+    pub(super) warnings: RefCell<BTreeSet<String>>,
+    pub(super) remarks: RefCell<BTreeSet<Remark>>,
+    /// What is being parsed.
+    pub(super) site: Cell<Site>,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(terms: &'a Terms<'a>, index: &'a Index, prefixes: &'a Prefixes) -> Self {
         let predicates =
             index.predicates().iter().filter_map(|&p| Some((terms.iri(p)?.strip_prefix(SH)?, p))).collect();
-        Self { terms, index, prefixes, predicates, warnings: RefCell::default() }
+        Self {
+            terms,
+            index,
+            prefixes,
+            predicates,
+            warnings: RefCell::default(),
+            remarks: RefCell::default(),
+            site: Cell::default(),
+        }
     }
 
-    pub fn warn(&self, message: impl Into<String>) {
+    pub(super) fn warn(&self, message: impl Into<String>) {
         self.warnings.borrow_mut().insert(message.into());
+    }
+
+    /// Notes something of what is being parsed.
+    pub(super) fn remark(&self, topic: Topic, message: impl Into<String>) {
+        self.remarks.borrow_mut().insert(Remark { topic, site: self.site.get(), message: message.into() });
+    }
+
+    /// As [`Self::remark`], of something that loading warns of.
+    pub(super) fn complain(&self, topic: Topic, message: impl Into<String>) {
+        let message = message.into();
+        self.warn(format!("{message} [{}]", topic.rule()));
+        self.remark(topic, message);
+    }
+
+    /// Goes on to the values of `sh:NAME` at a node.
+    pub(super) fn visit(&self, node: Id, name: &str) {
+        self.site.set(Site { predicate: self.predicates.get(name).copied(), ..Site::node(node) });
     }
 
     pub fn sh(&self, name: &str) -> Id {

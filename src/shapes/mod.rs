@@ -14,6 +14,7 @@ mod model;
 mod parse;
 mod path;
 mod recursion;
+mod remark;
 mod severity;
 mod sparql;
 pub mod syntax;
@@ -26,8 +27,10 @@ pub mod vocabulary;
 pub mod walk;
 
 pub use beyond::LIST_MEMBER;
+pub use graph::Graph;
 pub use model::*;
 pub use parse::{Settings, parse};
 pub use path::Path;
+pub use remark::{Remark, Site, Topic};
 pub use severity::Severity;
 pub use undefined::undefined_error;

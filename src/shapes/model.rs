@@ -1,6 +1,6 @@
 //! Shapes, constraints and rules. They refer to each other by index, since shapes can be cyclic.
 
-use super::Path;
+use super::{Path, Remark, Site};
 use crate::{
     rdf::{Id, Kind},
     support::Map,
@@ -51,6 +51,7 @@ pub struct Shapes {
     pub unmet: Option<String>,
     /// The `@prefix` declarations that queries rely on: they are part of what the shapes mean.
     pub borrowed_prefixes: BTreeSet<(String, String)>,
+    pub remarks: BTreeSet<Remark>,
     pub uses_now: bool,
     /// Whether a query has a relative IRI.
     pub uses_base: bool,
@@ -421,6 +422,8 @@ pub struct Validator {
 
 pub struct Query {
     pub algebra: spargebra::Query,
+    /// Where it is written.
+    pub site: Site,
     /// Of the text and the constants, without regard to line endings or indentation.
     pub hash: u64,
     /// The variables that each run pre-binds, in order.

@@ -1,14 +1,14 @@
 //! Finds the shapes in a graph, and parses each.
 
 use super::{
-    Check, Constraint, ConstraintId, Path, PathId, Shape, ShapeId, Shapes, Validator,
+    Check, Constraint, ConstraintId, Path, PathId, Shape, ShapeId, Shapes, Site, Validator,
     components::Declared,
     faults::Loss,
     graph::{Fault, Graph, Parsed, ill, unsupported},
     identity, recursion,
 };
 use crate::{
-    rdf::{Id, Index, Prefixes, Terms},
+    rdf::{Id, Index, Prefixes, Terms, Triple},
     support::{Map, error::Result, run::Run},
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -96,12 +96,16 @@ pub fn parse(terms: &Terms, index: &Index, settings: &Settings, run: Run) -> Res
     parser.parse_from(next);
     parser.rdfs();
     let cycle_faults = recursion::analyse(&mut parser.shapes);
-    parser.faults.extend(cycle_faults.into_iter().map(|(shape, fault)| (shape, Loss::Constraint, fault)));
+    for (shape, fault) in cycle_faults {
+        graph.site.set(Site::node(parser.shapes[shape].node));
+        parser.note(shape, Loss::Constraint, fault);
+    }
     parser.stray_terms();
     parser.judge_faults(roots)?;
     identity::assign_keys(&mut parser.shapes, terms, index);
     parser.spread_unknowns()?;
     graph.warnings.take().into_iter().for_each(|warning| run.warn(warning));
+    parser.shapes.remarks = graph.remarks.take();
     Ok(parser.shapes)
 }
 
@@ -169,11 +173,14 @@ impl Parser<'_> {
 
     fn shape(&mut self, id: ShapeId) {
         let (graph, node) = (self.graph, self.shapes[id].node);
+        graph.visit(node, "deactivated");
         if self.attempt(id, Loss::Whole, |_| graph.flag(node, "deactivated")) != Some(false) {
             return;
         }
+        graph.visit(node, "path");
         let path =
             self.attempt(id, Loss::Path, |parser| graph.one(node, "path")?.map(|path| parser.path(path)).transpose());
+        graph.visit(node, "severity");
         let severity = self.attempt(id, Loss::Severity, |_| {
             graph.one(node, "severity")?.map(|severity| graph.iri("severity", severity)).transpose()
         });
@@ -186,6 +193,7 @@ impl Parser<'_> {
         // With `sh:values`, the path does not tell the value nodes.
         let has_values = path.is_some() && !graph.has(node, "values");
         for &(predicate, value) in graph.index.properties(node) {
+            graph.site.set(Triple::new(node, predicate, value).into());
             match graph.sh_name(predicate) {
                 Some("rule") if self.settings.infer => self.attempt(id, Loss::Rule(value), |parser| {
                     parser.rule(id, value).map_err(|fault| graph.within_named(fault, "the rule", value))
@@ -224,7 +232,8 @@ impl Parser<'_> {
                 return ill(format!("its property shape {} has no sh:path", graph.outline(node)));
             }
             if self.settings.unmet_imports.is_empty() {
-                graph.warn(format!("the property shape {} is not defined, so it checks nothing", graph.describe(node)));
+                let name = graph.describe(node);
+                graph.warn(format!("the shape {name} is not defined, so every node conforms to it [undefined-shape]"));
             }
         }
         Ok(shape)

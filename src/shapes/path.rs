@@ -1,6 +1,9 @@
 //! Property paths.
 
-use super::graph::{Graph, Parsed, ill};
+use super::{
+    Topic,
+    graph::{Graph, Parsed, ill},
+};
 use crate::{
     rdf::{Id, Index, Kind, Prefixes, Terms},
     support::limits,
@@ -94,7 +97,10 @@ impl Path {
                 return ill(format!("its path is past the limit of {} parts", limits::EXPRESSION_PARTS));
             }
             if members.len() == 1 {
-                graph.warn("a path is a list of one member; it is read as that member");
+                graph.complain(
+                    Topic::Lapse,
+                    "a list in a path needs two members or more; this one is read as its only member",
+                );
             }
             members.into_iter().map(|member| Self::parse_part(graph, member, above, parts)).collect()
         };

@@ -1,7 +1,7 @@
 //! The queries in a shapes graph: their prefixes, `$PATH`, and the rules of pre-binding.
 
 use super::{
-    Query, QueryId, SHAPES_GRAPH, ShapeId,
+    Query, QueryId, SHAPES_GRAPH, ShapeId, Topic,
     graph::{Fault, Graph, Parsed, ill, unsupported},
     parse::Parser,
     syntax,
@@ -45,7 +45,11 @@ impl Parser<'_> {
     /// Parses the value of `sh:FORM` at `node`.
     pub(super) fn query(&mut self, node: Id, form: &str, usage: Use) -> Parsed<QueryId> {
         let text = self.graph.string(form, self.graph.required(node, form)?)?;
-        self.parse_query(node, form, &text, usage).map_err(|fault| fault.within(&format!("its sh:{form} query")))
+        let outer = self.graph.site.get();
+        self.graph.visit(node, form);
+        let query = self.parse_query(node, form, &text, usage);
+        // A fault is placed at the query.
+        query.inspect(|_| self.graph.site.set(outer)).map_err(|fault| fault.within(&format!("its sh:{form} query")))
     }
 
     pub(super) fn parse_query(&mut self, node: Id, form: &str, text: &str, mut usage: Use) -> Parsed<QueryId> {
@@ -92,6 +96,7 @@ impl Parser<'_> {
         let id = QueryId(self.shapes.queries.len() as u32);
         self.shapes.queries.push(Query {
             algebra: algebra.clone(),
+            site: self.graph.site.get(),
             hash,
             arguments: usage.arguments,
             optional: Vec::new(),
@@ -135,17 +140,7 @@ impl Parser<'_> {
         let mut parser = SparqlParser::new();
         for prefix in used {
             let namespaces = declared.get(prefix).cloned().unwrap_or_else(|| {
-                let in_files = self.settings.declared_prefixes.iter().filter(|known| known.0 == prefix);
-                let mut namespaces: BTreeSet<String> = in_files.map(|known| known.1.clone()).collect();
-                if namespaces.is_empty() {
-                    namespaces.extend(
-                        Prefixes::default()
-                            .with_defaults()
-                            .iter()
-                            .filter(|known| known.0 == prefix)
-                            .map(|known| known.1.to_owned()),
-                    );
-                }
+                let namespaces = self.borrowed(prefix);
                 self.shapes
                     .borrowed_prefixes
                     .extend(namespaces.iter().map(|namespace| (prefix.to_owned(), namespace.clone())));
@@ -164,6 +159,22 @@ impl Parser<'_> {
             };
         }
         Ok(parser)
+    }
+
+    /// What the files' own `@prefix`, or else custom, gives for a prefix that a query lacks.
+    fn borrowed(&self, prefix: &str) -> BTreeSet<String> {
+        let in_files = self.settings.declared_prefixes.iter().filter(|known| known.0 == prefix);
+        let mut namespaces: BTreeSet<String> = in_files.map(|known| known.1.clone()).collect();
+        if namespaces.is_empty() {
+            let usual = Prefixes::default().with_defaults();
+            namespaces.extend(usual.iter().filter(|known| known.0 == prefix).map(|known| known.1.to_owned()));
+        }
+        if namespaces.len() == 1 {
+            let message =
+                format!("a query uses the prefix {prefix}:, which neither sh:prefixes nor a PREFIX line declares");
+            self.graph.remark(Topic::UndeclaredPrefix, message);
+        }
+        namespaces
     }
 
     /// A namespace as the parser takes it. That of `sh:namespace` may be relative.

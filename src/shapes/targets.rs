@@ -8,13 +8,14 @@ use super::{
     parse::Parser,
     sparql::{Role, Use},
 };
-use crate::rdf::Id;
+use crate::rdf::{Id, Triple};
 
 impl Parser<'_> {
     pub(super) fn targets(&mut self, shape: ShapeId) {
         let (graph, node) = (self.graph, self.shapes[shape].node);
         let mut targets = Vec::from_iter(self.class_shapes.contains(&node).then_some(Target::Class(node)));
         for &(predicate, value) in graph.index.properties(node) {
+            graph.site.set(Triple::new(node, predicate, value).into());
             self.attempt(shape, Loss::Target, |parser| {
                 match graph.sh_name(predicate) {
                     Some("targetNode") if is_expression(graph, value) => {

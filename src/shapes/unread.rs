@@ -1,7 +1,7 @@
 //! Terms of SHACL and DASH that would change a verdict, and are not evaluated.
 
 use super::{
-    ShapeId,
+    ShapeId, Site,
     faults::Loss,
     graph::{Fault, Graph},
     parse::Parser,
@@ -16,7 +16,7 @@ pub(super) const SHACL_PARAMETERS: &str =
     "nodeByExpression reificationRequired reifierShape rootClass someMemberShape uniqueValuesFor values";
 
 /// What SHACL 1.2 can say of a rule, besides.
-pub(super) const RULE_PARAMETERS: [&str; 4] = ["expectedPredicate", "layer", "ruleProcessor", "runOnce"];
+pub(super) const RULE_PARAMETERS: &str = "expectedPredicate layer ruleProcessor runOnce";
 
 const DASH_PARAMETERS: &str = "closedByTypes coExistsWith hasValueIn hasValueWithClass indexed nonRecursive reifiableBy \
     rootClass singleLine stem subSetOf symmetric uniqueValueForClass uriStart";
@@ -36,24 +36,26 @@ impl Parser<'_> {
     /// Notes a fault for each such term on a shape.
     pub(super) fn unread_terms(&mut self, shape: ShapeId) {
         let (graph, node) = (self.graph, self.shapes[shape].node);
+        graph.site.set(Site::node(node));
         if let Some(name) = graph.undefined_dash(node) {
-            self.faults.push((shape, Loss::Constraint, Fault::Unsupported(format!("the definition of dash:{name}"))));
+            self.note(shape, Loss::Constraint, Fault::Unsupported(format!("the definition of dash:{name}")));
         } else if self.may_be_imported(node) {
             self.shapes.shapes[shape.index()].is_undefined = true;
-            self.faults.push((shape, Loss::Constraint, Fault::Undefined));
+            self.note(shape, Loss::Constraint, Fault::Undefined);
         }
-        let mut note = |loss, what: String| self.faults.push((shape, loss, Fault::Unsupported(what)));
         for &(predicate, value) in graph.index.properties(node) {
             let is_declared = || self.components.iter().any(|component| component.requires(predicate));
-            match (graph.sh_name(predicate), graph.undefined_dash(predicate)) {
-                (Some("values"), _) => note(Loss::Path, "sh:values".into()),
-                _ if value == graph.terms.vocab().false_ => {}
-                (Some(name), _) if is_among(SHACL_PARAMETERS, name) => note(Loss::Constraint, format!("sh:{name}")),
+            let (loss, what) = match (graph.sh_name(predicate), graph.undefined_dash(predicate)) {
+                (Some("values"), _) => (Loss::Path, "sh:values".into()),
+                _ if value == graph.terms.vocab().false_ => continue,
+                (Some(name), _) if is_among(SHACL_PARAMETERS, name) => (Loss::Constraint, format!("sh:{name}")),
                 (_, Some(name)) if is_among(DASH_PARAMETERS, name) && !is_declared() => {
-                    note(Loss::Constraint, format!("dash:{name}"))
+                    (Loss::Constraint, format!("dash:{name}"))
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            graph.site.set(Site::property(node, predicate));
+            self.note(shape, loss, Fault::Unsupported(what));
         }
     }
 
@@ -64,28 +66,38 @@ impl Parser<'_> {
 
     /// Warns of the predicates that SHACL does not have, and says to ignore.
     pub(super) fn stray_terms(&self) {
-        let is_known = |name: &str| vocabulary::shacl_predicates().any(|known| known == name);
-        for name in self.graph.predicates.keys().filter(|name| !is_known(name)) {
-            self.graph.warn(format!("sh:{name} is not a term of SHACL, and is ignored"));
+        for name in self.graph.predicates.keys().filter(|name| !vocabulary::SHACL.has(name)) {
+            let mend = vocabulary::SHACL.meant(name).map_or(String::new(), |meant| format!("; did you mean {meant}?"));
+            self.graph.warn(format!("sh:{name} is not a term of SHACL{mend} [unknown-term]"));
         }
     }
 
     /// What would change a verdict, and belongs to no one shape.
-    pub(super) fn unread_declarations(&self) -> Vec<String> {
+    pub(super) fn unread_declarations(&self) -> Vec<(Site, String)> {
         let (graph, data, mut found) = (self.graph, self.settings.data, Vec::new());
+        for regime in self.unknown_regimes() {
+            found.push((Site::node(regime), format!("the shapes ask for sh:entailment {}", graph.name(regime))));
+        }
         let shape_class = graph.terms.intern_iri(&[DASH, "ShapeClass"].concat());
         if let Some(&class) = graph.instances([shape_class]).difference(&self.class_shapes).next() {
-            found.push(format!("{} is a dash:ShapeClass with no definition of that term", graph.name(class)));
+            found.push((
+                Site::node(class),
+                format!("{} is a dash:ShapeClass with no definition of that term", graph.name(class)),
+            ));
         }
         // Published shapes write sh:shape for sh:node, and may be data themselves.
         let is_target = |&&(node, shape): &&(Id, Id)| {
             !graph.is_undefined_shape(shape) && data.objects(node, graph.sh("path")).next().is_none()
         };
-        if let Some(&(node, _)) = data.pairs(graph.sh("shape")).iter().find(is_target) {
-            found.push(format!("the data makes {} a focus node by sh:shape", graph.name(node)));
+        if let Some(&(node, shape)) = data.pairs(graph.sh("shape")).iter().find(is_target) {
+            found.push((Site::node(shape), format!("the data makes {} a focus node by sh:shape", graph.name(node))));
         }
         for rule in self.global_rules() {
-            found.push(format!("no shape holds the rule {}, so it is a global rule of SHACL 1.2", graph.outline(rule)));
+            let name = graph.outline(rule);
+            found.push((
+                Site::node(rule),
+                format!("no shape holds the rule {name}, so it is a global rule of SHACL 1.2"),
+            ));
         }
         found
     }

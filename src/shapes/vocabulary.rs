@@ -1,6 +1,7 @@
-//! The terms that SHACL has.
+//! The terms that SHACL and the vocabularies under it have, and what a term that they lack may have meant.
 
 use super::unread::{RULE_PARAMETERS, SHACL_PARAMETERS};
+use crate::{rdf::vocab, support::text::nearest};
 
 /// The predicates of SHACL, SHACL-AF and SHACL-JS, and those of SHACL 1.2 that are evaluated or change no verdict.
 const PREDICATES: &str = "agentInstruction alternativePath and annotationProperty annotationValue annotationVarName ask class \
@@ -27,10 +28,91 @@ const OTHERS: &str = "AbstractResult BlankNode BlankNodeOrIRI BlankNodeOrLiteral
     ShapeClass ShapesGraph Target TargetType Trace TripleRule TripleTerm ValidationReport ValidationResult Validator \
     Violation Warning this";
 
-pub fn shacl_predicates() -> impl Iterator<Item = &'static str> {
-    PREDICATES.split(' ').chain(SHACL_PARAMETERS.split(' ')).chain(RULE_PARAMETERS)
+const XSD_TYPES: &str = "ENTITIES ENTITY ID IDREF IDREFS NCName NMTOKEN NMTOKENS NOTATION Name QName anyAtomicType \
+    anySimpleType anyType anyURI base64Binary boolean byte date dateTime dateTimeStamp dayTimeDuration decimal double \
+    duration float gDay gMonth gMonthDay gYear gYearMonth hexBinary int integer language long negativeInteger \
+    nonNegativeInteger nonPositiveInteger normalizedString positiveInteger short string time token unsignedByte \
+    unsignedInt unsignedLong unsignedShort yearMonthDuration";
+
+/// OWL restricts datatypes with these.
+const XSD_FACETS: &str = "assertions enumeration explicitTimezone fractionDigits length maxExclusive maxInclusive maxLength \
+    minExclusive minInclusive minLength pattern totalDigits whiteSpace";
+
+const RDF_TERMS: &str = "Alt Bag CompoundLiteral HTML JSON List PlainLiteral Property Seq Statement XMLLiteral \
+    dirLangString direction first langRange langString language nil object predicate reifies rest subject type value";
+
+const RDFS_TERMS: &str = "Class Container ContainerMembershipProperty Datatype Literal Proposition Resource comment \
+    domain isDefinedBy label member range seeAlso subClassOf subPropertyOf";
+
+/// Names from SHACL's drafts and from other schema languages, with the term that does their work.
+const FALSE_FRIENDS: [(&str, &str); 16] = [
+    ("allowedValues", "sh:in"),
+    ("anyOf", "sh:or"),
+    ("allOf", "sh:and"),
+    ("enum", "sh:in"),
+    ("maxValue", "sh:maxInclusive"),
+    ("minValue", "sh:minInclusive"),
+    ("nodeType", "sh:nodeKind"),
+    ("oneOf", "sh:in or sh:xone"),
+    ("regex", "sh:pattern"),
+    ("required", "sh:minCount"),
+    ("scopeClass", "sh:targetClass"),
+    ("shape", "sh:node"),
+    ("Error", "sh:Violation"),
+    ("URI", "sh:IRI"),
+    ("valueClass", "sh:class"),
+    ("valueShape", "sh:node"),
+];
+
+pub struct Vocabulary {
+    pub name: &'static str,
+    pub prefix: &'static str,
+    pub namespace: &'static str,
+    /// Each a list with spaces between.
+    terms: &'static [&'static str],
 }
 
-pub fn shacl_names() -> impl Iterator<Item = &'static str> {
-    shacl_predicates().chain(OTHERS.split(' '))
+pub const SHACL: Vocabulary = Vocabulary {
+    name: "SHACL",
+    prefix: "sh",
+    namespace: vocab::SH,
+    terms: &[PREDICATES, SHACL_PARAMETERS, RULE_PARAMETERS, OTHERS],
+};
+
+pub const VOCABULARIES: [Vocabulary; 4] = [
+    SHACL,
+    Vocabulary { name: "XSD", prefix: "xsd", namespace: vocab::XSD, terms: &[XSD_TYPES, XSD_FACETS] },
+    Vocabulary { name: "RDF", prefix: "rdf", namespace: vocab::RDF, terms: &[RDF_TERMS] },
+    Vocabulary { name: "RDFS", prefix: "rdfs", namespace: vocab::RDFS, terms: &[RDFS_TERMS] },
+];
+
+impl Vocabulary {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.terms.iter().flat_map(|list| list.split(' '))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        let is_numbered = || name.strip_prefix('_').is_some_and(|number| number.parse::<u64>().is_ok());
+        // `sh:PatternConstraintComponent`, and its parameter `sh:PatternConstraintComponent-flags`.
+        let is_component = || {
+            let stem = name.split_once("ConstraintComponent").or(name.split_once("Constraint-")).map(|(stem, _)| stem);
+            stem.is_some_and(|stem| self.names().any(|own| own.eq_ignore_ascii_case(stem)))
+        };
+        self.names().any(|own| own == name)
+            || self.namespace == vocab::RDF && is_numbered()
+            || self.namespace == vocab::SH && is_component()
+    }
+
+    /// The term, with its usual prefix, that a name which it lacks probably stands for.
+    pub fn meant(&self, name: &str) -> Option<String> {
+        let friend = FALSE_FRIENDS.iter().find(|friend| friend.0 == name && self.namespace == vocab::SH);
+        let near = || nearest(name, self.names()).map(|near| format!("{}:{near}", self.prefix));
+        let elsewhere = |is_same: fn(&str, &str) -> bool| {
+            VOCABULARIES
+                .iter()
+                .find_map(|other| Some(format!("{}:{}", other.prefix, other.names().find(|own| is_same(own, name))?)))
+        };
+        let misplaced = || elsewhere(|a, b| a == b).or_else(|| elsewhere(str::eq_ignore_ascii_case));
+        friend.map(|friend| friend.1.to_owned()).or_else(near).or_else(misplaced)
+    }
 }

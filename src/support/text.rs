@@ -68,3 +68,23 @@ pub fn percent_encoded_path(path: &str) -> String {
 pub fn percent_decoded(text: &str) -> Option<String> {
     percent_decode_str(text).decode_utf8().ok().map(String::from)
 }
+
+/// Whether one name could be a slip for another: in case alone, by a character, or by two in a long name. Names that
+/// differ only in their numbers are different names.
+pub fn is_slip(a: &str, b: &str) -> bool {
+    let most = match a.len().min(b.len()) {
+        0..4 => 0,
+        4..12 => 1,
+        _ => 2,
+    };
+    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    a.len().abs_diff(b.len()) <= most
+        && strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase()) <= most
+        && letters(a) != letters(b)
+}
+
+/// The likeliest of the names that `name` could be a [slip](is_slip) for.
+pub fn nearest<'n>(name: &str, names: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    let slips = names.into_iter().filter(|other| is_slip(name, other));
+    slips.min_by_key(|other| (!name.eq_ignore_ascii_case(other), strsim::osa_distance(name, other), *other))
+}

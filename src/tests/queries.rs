@@ -31,6 +31,7 @@ pub fn dataset(view: View) -> Dataset {
 pub fn as_select(query: &Query) -> Query {
     let pattern = walk::pattern_of(&query.algebra).clone();
     Query {
+        site: Default::default(),
         algebra: spargebra::Query::Select { dataset: None, pattern, base_iri: query.algebra.base_iri().cloned() },
         hash: query.hash,
         arguments: query.arguments.clone(),
@@ -161,7 +162,14 @@ fn agree(data: &str, text: &str) {
     let algebra = spargebra::SparqlParser::new().parse_query(&[PREFIXES, text].concat()).expect(text);
     let arguments = Vec::from_iter(text.contains("$this").then(|| "this".to_owned()));
     let (query, this) = (
-        Query { algebra, hash: 0, arguments, optional: Default::default(), constants: Vec::new() },
+        Query {
+            site: Default::default(),
+            algebra,
+            hash: 0,
+            arguments,
+            optional: Default::default(),
+            constants: Vec::new(),
+        },
         [terms.intern("<http://e/a>")],
     );
     let spareval = QueryEvaluator::new().without_optimizations();

@@ -44,9 +44,16 @@ impl TestCase {
     }
 }
 
-/// A test case for each example, and one for the least coverage if that was asked for.
+/// A test case for each example and each error of the shapes, and one for the least coverage if that was asked for.
 pub fn of_test(tested: &Tested, out: &mut dyn Write) -> io::Result<()> {
     let mut cases: Vec<TestCase> = tested.results.iter().map(TestCase::of_example).collect();
+    cases.extend(tested.findings.iter().map(|finding| TestCase {
+        class: "lint",
+        name: format!("{} in {}", finding.rule, finding.first.shape),
+        status: Status::Failed,
+        message: finding.message.clone(),
+        lines: vec![finding.to_string()],
+    }));
     if tested.min_coverage.is_some() {
         let shortfall = tested.shortfall();
         cases.push(TestCase {

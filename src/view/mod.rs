@@ -3,6 +3,7 @@
 mod changes;
 mod diff;
 mod figures;
+pub mod findings;
 pub mod groups;
 pub mod html;
 pub mod junit;

@@ -1,6 +1,9 @@
 //! A test run, for a terminal and for a CI server.
 
-use super::page::{Ink, Page, Style};
+use super::{
+    findings,
+    page::{Ink, Page, Style},
+};
 use crate::{
     examples::{Change, Coverage, Covered, Made, Mismatch, Outcome, State, Status, Tested},
     support::text::counted,
@@ -12,6 +15,10 @@ pub fn tested(tested: &Tested, style: Style) -> String {
     page.line(0, &[(Ink::Plain, &format!("running {}", counted(tested.results.len(), "example")))]);
     outcomes(&mut page, tested.results.iter().filter(|outcome| outcome.status != Status::Passed).collect());
     gaps(&mut page, &tested.coverage);
+    for finding in &tested.findings {
+        page.gap();
+        findings::add(&mut page, finding);
+    }
     let Tested { passed, failed, errors, coverage, .. } = tested;
     let verdict = if tested.ok { (Ink::Green, "ok") } else { (Ink::Red, "FAILED") };
     let counts = format!(". {passed} passed; {failed} failed; {}", counted(*errors, "error"));
@@ -26,8 +33,8 @@ pub fn tested(tested: &Tested, style: Style) -> String {
     };
     let line = format!("coverage: {guarded} of {all} guarded ({}){redundant}{dead}{skipped}", coverage.shown());
     page.line(0, &[(Ink::Plain, &line)]);
-    if let Some(shortfall) = tested.shortfall() {
-        page.line(0, &[(Ink::Red, &shortfall)]);
+    for reason in tested.flaws().into_iter().chain(tested.shortfall()) {
+        page.line(0, &[(Ink::Red, &reason)]);
     }
     page.text
 }

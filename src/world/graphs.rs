@@ -71,7 +71,10 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
         }
     }
     let mut loader = Loader::new(&options.contexts, run);
+    loader.placed = inputs.keeps_places.then_some(SHAPES);
     loader.read(merges)?;
+    // What is imported is not the user's to mend.
+    loader.placed = None;
     if lacks_shapes {
         loader.copy(DATA, SHAPES, is_about_shapes);
         paths.remove(&Role::Shapes);

@@ -50,6 +50,10 @@ pub struct Inputs {
     pub keeps_advice: bool,
     /// What the first stage skipped, if these are the graphs of a stream or a suite. It has refused what it had to.
     pub skipped_before: Option<Vec<String>>,
+    /// Note where each triple of the shapes files is written, for `lint`.
+    pub keeps_places: bool,
+    /// The caller lists what is wrong with the shapes, so that needs no warning.
+    pub lists_faults: bool,
     /// No delta will be checked, so validation need not record what it reads.
     pub from_scratch: bool,
     /// Send every graph in the stream, even one that has a path.
@@ -84,6 +88,8 @@ impl World {
         let (has_shapes, skips) = (inputs.needs_shapes || inputs.has_shapes(), inputs.skips());
         let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, unmet, query_bases } =
             graphs::read(&mut inputs, run)?;
+        let quiet = Mutex::new(Vec::new());
+        let of_shapes = if inputs.lists_faults { Run { observer: &quiet, ..run } } else { run };
         let Inputs {
             options,
             strict,
@@ -128,16 +134,17 @@ impl World {
         let background = uncompiled.background();
         let mut store = Store::new(background.clone(), Reference::triples(reference.quads()));
         let parsed = dictionary.growing(|terms| {
-            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, skips, run)?;
-            uncompiled.parse(terms, &store.own, run)
+            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, skips, of_shapes)?;
+            uncompiled.parse(terms, &store.own, of_shapes)
         })?;
         let options = &mut uncompiled.options;
-        options.now = now(options, &parsed, run)?;
+        options.now = now(options, &parsed, of_shapes)?;
         options.query_base = parsed.uses_base.then(|| base.clone());
         let graphs = [reference.quads(), &shapes.quads, &ontology.quads];
         let digest = digest(&Terms::new(&dictionary), graphs, options, &parsed);
 
         let mut schema = uncompiled.compile(parsed, background, dictionary)?;
+        schema.places = shapes.places;
         if schema.shapes().rdfs.is_some() {
             // The background has grown, and may now have more of the data's triples.
             store = schema.store(Reference::triples(reference.quads()));

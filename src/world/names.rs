@@ -95,6 +95,14 @@ impl Schema {
         format!("[{}]", shape.targets.iter().map(|&target| self.target_name(target)).min().unwrap_or_default())
     }
 
+    /// The shape by its name, or else by the way to it from one that has a name.
+    pub fn way_to(&self, shape: ShapeId) -> String {
+        match self.shapes()[shape].constraints.first().map(|&constraint| self.name(constraint)) {
+            Some(name) => [vec![name.shape], name.route].concat().join(", "),
+            None => self.shape_name(shape),
+        }
+    }
+
     /// Such as `sh:targetClass ex:Book`.
     pub fn target_name(&self, target: Target) -> String {
         let (name, term) = target.parameter();

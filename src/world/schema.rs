@@ -3,7 +3,7 @@
 use super::describe::Labels;
 use crate::{
     engine::{Judged, Model, Program, RuleLimits, Validator},
-    rdf::{Delta, Dictionary, Id, Index, Prefixes, Store, Terms, Triple, literal},
+    rdf::{Delta, Dictionary, Id, Index, Prefixes, Store, Terms, Triple, literal, read::Place},
     record::{GraphMode, Key, Options},
     shapes::{self, ConstraintId, Shapes},
     support::{Map, error::Result, run::Run},
@@ -18,6 +18,8 @@ pub struct Schema {
     /// What validation sees beside the data, with what RDFS infers from it alone.
     pub background: Arc<Index>,
     pub program: Arc<Program>,
+    /// Where the files that the user named have each triple of the shapes, if that was asked for. Sorted.
+    pub places: Vec<(Triple, Place)>,
     pub(super) dictionary: Dictionary,
     pub(super) labels: Labels,
     constraints: Map<Key, ConstraintId>,
@@ -100,6 +102,7 @@ impl Uncompiled {
             ontology,
             background,
             program,
+            places: Vec::new(),
             dictionary,
             labels,
             constraints,
@@ -120,6 +123,16 @@ impl Schema {
 
     pub fn constraint(&self, key: Key) -> Option<ConstraintId> {
         self.constraints.get(&key).copied()
+    }
+
+    /// Each `@prefix` of the shapes files.
+    pub fn declared_prefixes(&self) -> &[(String, String)] {
+        &self.setup.declared_prefixes
+    }
+
+    /// Whether the shapes import something that was not read.
+    pub fn has_unmet_imports(&self) -> bool {
+        !self.setup.unmet_imports.is_empty()
     }
 
     pub fn key(&self, constraint: ConstraintId) -> Key {

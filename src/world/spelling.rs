@@ -19,7 +19,7 @@ pub(super) fn check(terms: &Terms, shapes: &Index, prefixes: &Prefixes, skips: b
         is_like && plain.contains("w3") || prefixes.iter().any(|known| known == ("sh", namespace))
     };
     let iris = used.into_iter().filter_map(|term| terms.iri(term)).filter(|iri| !iri.starts_with(SH));
-    let namespaces = iris.flat_map(|iri| vocabulary::shacl_names().filter_map(move |name| iri.strip_suffix(name)));
+    let namespaces = iris.flat_map(|iri| vocabulary::SHACL.names().filter_map(move |name| iri.strip_suffix(name)));
     let wrong: BTreeSet<&str> = namespaces.filter(|&namespace| is_near(namespace)).collect();
     for namespace in wrong {
         let fault =

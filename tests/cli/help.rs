@@ -7,7 +7,7 @@ fn commands(scratch: &Scratch) -> Vec<String> {
     let groups = help.split("\n\n").filter(|part| part.lines().next().is_some_and(|line| line.contains("ommands")));
     let names = groups.flat_map(|group| group.lines().skip(1)).filter_map(|line| line.split_whitespace().next());
     let names: Vec<String> = names.map(str::to_owned).collect();
-    assert_eq!((&*names[0], names.len()), ("examples", 19), "{help}");
+    assert_eq!((&*names[0], names.len()), ("lint", 21), "{help}");
     names
 }
 

@@ -7,7 +7,7 @@ const ROWS: [&[&str]; 11] = [
     &["cli", "api"],
     &["pipeline", "score", "view"],
     &["suite", "examples", "task"],
-    &["diff", "populate", "expand", "draw", "verify"],
+    &["diff", "lint", "populate", "expand", "draw", "verify"],
     &["find"],
     &["world", "explain", "select", "solve"],
     &["engine", "record"],

@@ -22,6 +22,7 @@ mod help;
 mod layers;
 mod library;
 mod limits;
+mod lint;
 mod populate;
 mod prompt;
 mod published;

@@ -13,7 +13,9 @@ fn shapes(path: &str) -> String {
 #[test]
 fn examples_of_dcat_guard_every_constraint_and_pyshacl_agrees() {
     let shapes = shapes("dcat-ap/shapes/shapes.ttl");
-    let make = format!("misshape examples -s {shapes} --out tests; misshape test -s {shapes} tests --min-coverage 100");
+    let make = format!(
+        "misshape examples -s {shapes} --out tests; misshape test -s {shapes} tests --min-coverage 100 --allow unknown-term"
+    );
     Scratch::new().sh(format!("{make}; {}", agree(&format!("examples {shapes} tests")))).ok();
 }
 

@@ -22,7 +22,7 @@ pub mod words;
 pub use edits::{PatternEdit, pattern_edits};
 pub use line::{End, step};
 pub use ordinary::{Hint, NAMESPACE};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, matches_everything};
 pub use set::{TermSet, Test};
 
 use crate::{

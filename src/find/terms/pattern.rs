@@ -1,5 +1,6 @@
 //! A pattern as its author wrote it, and the pieces of its text.
 
+use super::automaton::Automaton;
 use crate::{rdf::regex, shapes};
 use std::{
     fmt,
@@ -13,6 +14,14 @@ use std::{
 pub struct Pattern {
     regex: regex::Regex,
     flags: Arc<str>,
+}
+
+/// Whether it is proved that an expression finds a match in every text.
+pub fn matches_everything(regex: &regex::Regex) -> bool {
+    let others = || Some(Automaton::searching(&regex.structure()?)?.complement());
+    regex.is_regular()
+        && ["", " ", "\n!"].iter().all(|text| regex.is_match(text).unwrap_or(false))
+        && others().is_some_and(|others| others.distance(0).is_none())
 }
 
 impl From<&shapes::Regex> for Pattern {

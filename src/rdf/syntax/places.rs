@@ -5,7 +5,10 @@
 use super::terse::{COMMENT, IRI, LONG_STRING, STRING};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
-use std::sync::{Arc, LazyLock};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, LazyLock},
+};
 
 /// Both count from 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -42,6 +45,8 @@ pub(super) struct Feeder {
     pair: Position,
     /// Each open bracket, with the position of the pair whose object it starts.
     open: Vec<(u8, Position)>,
+    /// Of the pairs whose object is a string that has not come out. oxttl waits to see whether a tag follows.
+    strings: VecDeque<Position>,
 }
 
 impl Feeder {
@@ -59,6 +64,9 @@ impl Feeder {
             Some(b';' | b',' | b'.' | b'{' | b'}' | b'#' | b' ' | b'\t' | b'\r' | b'\n') => {}
             _ => (self.pair, self.word) = (pair, Some(self.next)),
         }
+        if matches!(piece.first(), Some(b'"' | b'\'')) {
+            self.strings.push_back(pair);
+        }
         for character in piece.chars() {
             self.next = match character {
                 '\n' => Position { line: self.next.line + 1, column: 1 },
@@ -69,7 +77,7 @@ impl Feeder {
     }
 
     /// Of a triple that the last piece completed.
-    pub fn position(&self) -> Position {
-        self.pair
+    pub fn position(&mut self, has_literal: bool) -> Position {
+        if has_literal { self.strings.pop_front().unwrap_or(self.pair) } else { self.pair }
     }
 }

@@ -121,8 +121,8 @@ impl Reader {
                 let start = error.location().start;
                 self.error(start.line + 1, start.column as usize + 1, error.message())
             })?;
-            if let Some(feeder) = &self.feeder {
-                outlet.notes.positions.push(feeder.position());
+            if let Some(feeder) = &mut self.feeder {
+                outlet.notes.positions.push(feeder.position(quad.object.is_literal()));
             }
             outlet.put(quad)?.map_err(|unfit| Error::input(unfit.to_string()).at(&self.name))?;
         }

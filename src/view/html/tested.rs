@@ -1,8 +1,9 @@
 //! The page of a test run.
 
-use super::{Block, Entry, Report};
+use super::{Block, Entry, Finding, Report};
 use crate::{
     examples::{Mismatch, Outcome, Status, Tested},
+    lint,
     support::{
         error::Error,
         input::Source,
@@ -25,7 +26,8 @@ pub fn of_test(tested: &Tested) -> Report {
         figures: [("passed", passed), ("failed", failed), ("errors", errors)]
             .map(|(label, count)| (label, count.to_string()))
             .into(),
-        errors: Vec::from_iter(tested.shortfall()),
+        errors: tested.flaws().into_iter().chain(tested.shortfall()).collect(),
+        findings: tested.findings.iter().map(finding).collect(),
         warnings: tested.warnings.clone(),
         noun: "Examples",
         entries: results.into_iter().map(entry).collect(),
@@ -39,6 +41,12 @@ pub fn of_test(tested: &Tested) -> Report {
 pub fn of_error(error: &Error, warnings: &[String]) -> Report {
     let (title, errors) = ("misshape test: FAILED".to_owned(), error.lines().map(str::to_owned).collect());
     Report { title, errors, warnings: warnings.to_owned(), ..Report::default() }
+}
+
+fn finding(finding: &lint::Finding) -> Finding {
+    let parts = [Some(finding.message.clone()), Some(finding.whereabouts()), finding.help.clone()];
+    let message = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    Finding { level: finding.level.to_string(), rule: finding.rule.to_owned(), place: finding.first.place(), message }
 }
 
 fn entry(outcome: &Outcome) -> Entry {
