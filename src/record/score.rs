@@ -1,6 +1,6 @@
 //! The marks of one answer, and what scores say of their cases.
 
-use super::{Clue, Edit, Family};
+use super::{Case, Clue, Edit, Family};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -121,6 +121,19 @@ pub struct About {
 
 impl About {
     pub const FIELDS: [&str; 7] = ["uid", "suite", "k", "clue", "family", "components", "world"];
+
+    /// With no uid and no suite, which a case does not know.
+    pub fn of(case: &Case, world: &str) -> Self {
+        Self {
+            uid: String::new(),
+            suite: String::new(),
+            k: case.k,
+            clue: case.clue,
+            family: case.families(),
+            components: case.components().into_iter().map(str::to_owned).collect(),
+            world: world.to_owned(),
+        }
+    }
 }
 
 /// In a summary: a case that some models left without an answer.

@@ -6,37 +6,52 @@
 #[derive(Clone, Copy)]
 pub enum Piece<'r> {
     Prose(&'r str),
-    Code(&'r str),
+    Code(Block<'r>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Block<'r> {
+    pub code: &'r str,
+    /// What follows its opening fence.
+    pub language: &'r str,
+    pub is_closed: bool,
 }
 
 pub fn pieces(reply: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
-    // The fence of the open block, where the current piece starts, and where the line does.
+    // The fence and language of the open block, where the current piece starts, and where the line does.
     let (mut open, mut from, mut start) = (None, 0, 0);
     for line in reply.split_inclusive('\n') {
         let end = start + line.len();
-        if let Some(fence) = open {
+        if let Some((fence, language)) = open {
             if let Some(length) = before_closing(line, fence) {
-                pieces.push(Piece::Code(&reply[from..start + length]));
+                pieces.push(Piece::Code(Block { code: &reply[from..start + length], language, is_closed: true }));
                 (open, from) = (None, end);
             }
         } else if let Some(code) = within_line(line) {
-            pieces.extend([Piece::Prose(&reply[from..start]), Piece::Code(code)]);
+            pieces.extend([
+                Piece::Prose(&reply[from..start]),
+                Piece::Code(Block { code, language: "", is_closed: true }),
+            ]);
             from = end;
         } else if let Some(fence) = opening(line) {
-            pieces.push(Piece::Prose(&reply[from..start + line.find(fence).unwrap_or(0)]));
-            (open, from) = (Some(fence), end);
+            let (before, language) = line.split_once(fence).unwrap_or_default();
+            pieces.push(Piece::Prose(&reply[from..start + before.len()]));
+            (open, from) = (Some((fence, language.trim())), end);
         }
         start = end;
     }
-    pieces.push(if open.is_some() { Piece::Code(&reply[from..]) } else { Piece::Prose(&reply[from..]) });
+    pieces.push(match open {
+        Some((_, language)) => Piece::Code(Block { code: &reply[from..], language, is_closed: false }),
+        None => Piece::Prose(&reply[from..]),
+    });
     pieces
 }
 
 /// What stands inside the last block that is not blank.
 pub fn last_code_block(reply: &str) -> Option<&str> {
     pieces(reply).into_iter().rev().find_map(|piece| match piece {
-        Piece::Code(code) if !code.trim().is_empty() => Some(code),
+        Piece::Code(Block { code, .. }) if !code.trim().is_empty() => Some(code),
         _ => None,
     })
 }

@@ -1,12 +1,15 @@
 //! Finding the answer in a model's reply: the last update or patch outside its thinking.
 
 use super::{
-    fences::{self, Piece},
+    fences::{self, Block, Piece},
     thinking,
 };
 use crate::{
     shapes::tokens::{self, Kind, Token},
-    support::error::{At, Error, Result},
+    support::{
+        Set,
+        error::{At, Error, Result},
+    },
 };
 use regex::Regex;
 use std::sync::LazyLock;
@@ -18,7 +21,8 @@ static UPDATE: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The rows of a patch, on lines that follow each other.
 static PATCH: LazyLock<Regex> = LazyLock::new(|| {
-    let row = r#"(?:[AD][ \t]+(?:<|_:)|T[XBCA][ \t]*\.|P[AD][ \t]+\S+[ \t]*[<".]|H[ \t]+\w+[ \t]+[<"]).*"#;
+    let row =
+        r#"(?:[AD][ \t]+(?:<[^\s>]*>|_:\S+)[ \t]*<|T[XBCA][ \t]*\.|P[AD][ \t]+\S+[ \t]*[<".]|H[ \t]+\w+[ \t]+[<"]).*"#;
     pattern(&format!(r"(?m)^[ \t]*{row}(?:(?:\s*#.*)*\s*\n[ \t]*{row})*"))
 });
 
@@ -29,7 +33,6 @@ const KEYWORDS: [&str; 18] = [
 ];
 /// The operations on whole graphs.
 const GRAPH_OPERATIONS: [&str; 7] = ["CLEAR", "DROP", "LOAD", "CREATE", "COPY", "MOVE", "ADD"];
-
 const QUERIES: [&str; 4] = ["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"];
 
 fn pattern(text: &str) -> Regex {
@@ -46,6 +49,8 @@ struct Candidate<'r> {
 enum Setting {
     Block,
     OwnLines,
+    /// After a colon, and to the end of its line.
+    Announced,
     /// Often a piece of the answer that is being explained.
     Sentence,
 }
@@ -60,8 +65,7 @@ pub fn read<T>(reply: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
     let spoken = thinking::spoken(reply);
     let pieces = spoken.passages.iter().flat_map(|passage| fences::pieces(passage));
     let candidates: Vec<Candidate> = pieces.flat_map(candidates).collect();
-    let set_apart = candidates.iter().rfind(|candidate| candidate.setting != Setting::Sentence);
-    match set_apart.or(candidates.last()) {
+    match last(&candidates) {
         Some(Candidate { code, .. }) if code.trim() == reply.trim() => Err(whole),
         Some(Candidate { code, setting: Setting::Block }) => read(code).at("the reply's last code block"),
         Some(Candidate { code, .. }) => read(code).at("the reply's last update or patch"),
@@ -69,31 +73,55 @@ pub fn read<T>(reply: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
         None => {
             let last = spoken.passages.last().copied().unwrap_or_default();
             match fences::last_code_block(last) {
-                Some(code) => read(code).at("the reply's last code block"),
+                Some(code) if !is_edit(code) => read(code).at("the reply's last code block"),
+                Some(_) => Err(Error::input("the reply has no answer outside its thinking")),
                 None => read(last).at("the reply has no code block"),
             }
         }
     }
 }
 
+/// The last one that is not an explanation of an earlier one.
+fn last<'c>(candidates: &'c [Candidate<'c>]) -> Option<&'c Candidate<'c>> {
+    let set_apart = candidates.iter().rposition(|it| matches!(it.setting, Setting::Block | Setting::OwnLines));
+    let Some(position) = set_apart else { return candidates.last() };
+    let known: Set<&str> = tokens::each(candidates[position].code).map(|token| token.text).collect();
+    let is_news = |token: Token| !known.contains(token.text) && ![".", ";", "…"].contains(&token.text);
+    let corrects = |it: &&Candidate| it.setting == Setting::Announced && tokens::each(it.code).any(is_news);
+    candidates[position..].iter().rfind(corrects).or(candidates.get(position))
+}
+
 fn candidates(piece: Piece) -> Vec<Candidate> {
     match piece {
-        Piece::Code(code) if is_edit(code) => vec![Candidate { code, setting: Setting::Block }],
+        Piece::Code(Block { language, .. }) if ["think", "thinking", "reasoning"].contains(&language) => Vec::new(),
+        Piece::Code(block) if is_edit(block.code) || is_cut_short(block) => {
+            vec![Candidate { code: block.code, setting: Setting::Block }]
+        }
         Piece::Code(_) => Vec::new(),
         Piece::Prose(prose) => in_prose(prose),
     }
 }
 
+fn is_any(token: &Token, words: &[&str]) -> bool {
+    words.iter().any(|word| token.is(word))
+}
+
 /// Whether a block is meant as an update or a patch, and not as a query, as Turtle or as words.
 fn is_edit(code: &str) -> bool {
     let tokens = tokens::split(code);
-    let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
     let edits = |pair: &[Token]| is_any(&pair[0], &["INSERT", "DELETE"]) && is_any(&pair[1], &["DATA", "WHERE", "{"]);
-    let first = tokens.iter().find(|token| !is_any(token, &["PREFIX", "BASE"]) && !is_name(token));
-    tokens.windows(2).any(edits)
-        || first
-            .is_some_and(|first| GRAPH_OPERATIONS.contains(&first.text) || ["INSERT", "DELETE"].contains(&first.text))
-        || PATCH.is_match(code)
+    let mut body = tokens.iter().skip_while(|token| is_any(token, &["PREFIX", "BASE"]) || is_name(token));
+    let edits_graph = body.next().is_some_and(|token| is_any(token, &GRAPH_OPERATIONS))
+        && body.next().is_some_and(|token| is_name(token) || is_any(token, &KEYWORDS));
+    tokens.windows(2).any(edits) || edits_graph || PATCH.is_match(code)
+}
+
+/// Whether a reply ends in a block that may be the start of an update.
+fn is_cut_short(Block { code, language, is_closed }: Block) -> bool {
+    let opens = |token: Token| ["PREFIX", "BASE", "INSERT", "DELETE"].contains(&token.text);
+    let is_sparql =
+        language.eq_ignore_ascii_case("sparql") || language.is_empty() && tokens::each(code).next().is_some_and(opens);
+    !is_closed && is_sparql && !tokens::each(code).any(|token| is_any(&token, &QUERIES))
 }
 
 fn is_name(token: &Token) -> bool {
@@ -119,10 +147,14 @@ fn in_prose(prose: &str) -> Vec<Candidate<'_>> {
         let after = prose[span.end..].trim_start_matches([' ', '\t', '\r', ';']);
         let starts_line = before.is_empty() || before.ends_with(['\n', '>']);
         let ends_line = after.is_empty() || after.starts_with(['\n', '<', '#']);
-        Candidate {
-            code: &prose[span],
-            setting: if starts_line && ends_line { Setting::OwnLines } else { Setting::Sentence },
-        }
+        let is_announced = before.trim_end_matches(['`', '*', ' ']).ends_with(':')
+            && after.trim_start_matches(['`', '*', '.', '\r']).chars().next().is_none_or(|next| next == '\n');
+        let setting = match (starts_line && ends_line, is_announced) {
+            (true, _) => Setting::OwnLines,
+            (_, true) => Setting::Announced,
+            _ => Setting::Sentence,
+        };
+        Candidate { code: &prose[span], setting }
     };
     spans.into_iter().map(candidate).collect()
 }

@@ -119,11 +119,7 @@ impl Benchmark {
         About {
             uid: entry.uid.clone(),
             suite: entry.suite.clone(),
-            k: entry.case.k,
-            clue: entry.case.clue,
-            family: entry.case.families(),
-            components: entry.case.components().into_iter().map(str::to_owned).collect(),
-            world: self.world(entry).digest.clone(),
+            ..About::of(&entry.case, &self.world(entry).digest)
         }
     }
 

@@ -33,7 +33,12 @@ impl Groups {
             let means = MEANS.map(|name| shown(&row.marks, name, mean));
             [row.cases.to_string(), row.answers.to_string()].into_iter().chain(estimates).chain(means).collect()
         });
-        page.line(0, &[(Ink::Faint, "n counts cases, and one with no answer fails. In brackets are 95% intervals.")]);
+        let counts = if self.has_summary {
+            "n counts cases, and one with no answer fails"
+        } else {
+            "With no summary, n counts only answered cases"
+        };
+        page.line(0, &[(Ink::Faint, &format!("{counts}. In brackets are 95% intervals."))]);
         if let Some(model) = &self.against {
             page.gap();
             page.line(0, &[(Ink::Plain, &format!("Less the marks of {model}, case by case:"))]);

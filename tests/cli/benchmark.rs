@@ -90,6 +90,12 @@ fn an_unanswered_case_fails_in_every_table() {
         let counts = scratch.sh(format!("{{ {scores}; }} | misshape stats --json")).ok().records().remove(0);
         has(&counts, json!({"scores": 6, "unanswered": 3}));
     }
-    let page = scratch.sh("head -n 1 answers | misshape score all/gaps | misshape stats --html");
-    assert!(page.ok().stdout.contains(r#""model":"shy","group":"shy","cases":4,"marks":{"conforms":{"mean":0.25"#));
+    let shy = "head -n 1 answers | misshape score all/gaps";
+    for rest in ["misshape stats --html", "sed '$d' | misshape stats --html all/gaps -"] {
+        let page = scratch.sh(format!("{shy} | {rest}"));
+        assert!(page.ok().stdout.contains(r#""model":"shy","group":"shy","cases":4,"marks":{"conforms":{"mean":0.25"#));
+    }
+    assert!(
+        scratch.sh(format!("{shy} | sed '$d' | misshape stats --by model")).ok().stdout.contains("only answered cases")
+    );
 }

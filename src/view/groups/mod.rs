@@ -83,6 +83,8 @@ pub struct Groups {
     pub fields: Vec<String>,
     /// The model that the others are compared with.
     pub against: Option<Label>,
+    /// Only a summary tells of the cases that have no answer.
+    pub has_summary: bool,
     groups: BTreeMap<Vec<Label>, Group>,
     owed: Owed,
     /// The unanswered cases of summaries that do not say which they are.
@@ -93,7 +95,7 @@ impl Groups {
     pub fn new(fields: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut seen = BTreeSet::new();
         let fields = fields.into_iter().map(Into::into).filter(|field: &String| seen.insert(field.clone())).collect();
-        Self { fields, against: None, groups: BTreeMap::new(), owed: Owed::default(), unlisted: 0 }
+        Self { fields, against: None, has_summary: false, groups: BTreeMap::new(), owed: Owed::default(), unlisted: 0 }
     }
 
     /// Groups a stream of scores, and warns of what would make its rows mislead.
@@ -126,6 +128,7 @@ impl Groups {
     }
 
     pub fn add_summary(&mut self, summary: &Summary) {
+        self.has_summary = true;
         if summary.missing.is_empty() {
             self.unlisted = self.unlisted.saturating_add(summary.unanswered);
         }

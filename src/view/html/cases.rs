@@ -49,9 +49,9 @@ impl Gathered {
         let end = upstream.end();
         let digest = upstream.header.as_ref().map(|header| header.world.clone());
         let prefixes = upstream.header.map(|header| header.prefixes).unwrap_or_default().with_defaults();
-        self.worlds.extend(digest.map(|digest| (digest, prefixes.clone())));
+        self.worlds.extend(digest.clone().map(|digest| (digest, prefixes.clone())));
         report.warnings.extend(end.partial.then(|| "the stream is partial".to_owned()));
-        cases.iter().for_each(|case| self.scores.expect(case));
+        cases.iter().for_each(|case| self.scores.expect(case, prefix, digest.as_deref().unwrap_or_default()));
         report.entries.extend(cases.iter().map(|case| entry(case, &prefixes)));
         if let Some(world) = world.filter(|_| !cases.is_empty()) {
             report.add_coverage(&Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);

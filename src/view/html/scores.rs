@@ -3,7 +3,7 @@
 use super::{Report, diff_text};
 use crate::{
     rdf::Prefixes,
-    record::{Case, NetEdits, Score},
+    record::{About, Case, Missing, NetEdits, Score},
     support::error::{Error, Result},
     view::groups::{self, Estimate, Groups, Label, Scored, Summary},
 };
@@ -88,8 +88,10 @@ pub struct Scores {
     /// Those that some summary lacks. Another run may have them.
     missing: Vec<Answer>,
     worlds: BTreeSet<String>,
-    /// Those of the targets of each case on the page, by its id.
-    components: BTreeMap<String, Value>,
+    /// The cases on the page, by id, as a summary would list them.
+    cases: BTreeMap<String, Missing>,
+    /// The ids of the cases that each model has answered.
+    answered: BTreeMap<Label, BTreeSet<String>>,
 }
 
 impl Scores {
@@ -101,13 +103,29 @@ impl Scores {
             answers: Vec::new(),
             missing: Vec::new(),
             worlds: BTreeSet::new(),
-            components: BTreeMap::new(),
+            cases: BTreeMap::new(),
+            answered: BTreeMap::new(),
         }
     }
 
     /// Takes note of a case that is on the page.
-    pub fn expect(&mut self, case: &Case) {
-        self.components.insert(case.id.clone(), serde_json::json!(case.components()));
+    pub fn expect(&mut self, case: &Case, prefix: &str, world: &str) {
+        let about = About { suite: prefix.trim_end_matches('/').to_owned(), ..About::of(case, world) };
+        let missing = Missing { case: case.id.clone(), models: Vec::new(), failures: case.failures.len(), about };
+        self.cases.insert(case.id.clone(), missing);
+    }
+
+    /// Where the scores come with no summary, the cases on the page tell which have no answer.
+    fn summary_of_cases(&mut self) -> Summary {
+        let mut missing: Vec<Missing> = std::mem::take(&mut self.cases).into_values().collect();
+        for own in &mut missing {
+            let silent = self.answered.iter().filter(|(_, answered)| !answered.contains(&own.case));
+            own.models = silent.map(|(model, _)| model.0.clone()).collect();
+            if own.about.suite.is_empty() {
+                own.about.suite.clone_from(&self.answers[0].suite);
+            }
+        }
+        Summary { unanswered: 0, missing }
     }
 
     pub fn add_summary(&mut self, summary: &Summary) {
@@ -122,7 +140,9 @@ impl Scores {
     pub fn add(&mut self, score: &Scored) {
         self.splits.iter_mut().chain([&mut self.overall]).for_each(|groups| groups.add(score));
         self.worlds.extend(score.field("world").as_str().map(str::to_owned));
-        self.answers.push(Answer::new(score));
+        let answer = Answer::new(score);
+        self.answered.entry(score.model()).or_default().insert(answer.case.clone());
+        self.answers.push(answer);
     }
 
     /// `worlds` are those of the cases on the page, by digest.
@@ -136,11 +156,25 @@ impl Scores {
         }
         // Suites of one world have the same ids, and an answer must not stand beside the repair of another case.
         let is_stranger = |answer: &&Answer| {
-            !answer.components.is_null() && self.components.get(&answer.case).is_some_and(|it| *it != answer.components)
+            !answer.components.is_null()
+                && self
+                    .cases
+                    .get(&answer.case)
+                    .is_some_and(|it| serde_json::json!(it.about.components) != answer.components)
         };
         if let Some(Answer { case, .. }) = self.answers.iter().find(is_stranger) {
             return Err(Error::input(format!("a score of {case} is of another suite than this one"))
                 .hint("give the suite that was scored"));
+        }
+        if !self.overall.has_summary {
+            if self.answers.iter().all(|answer| self.cases.contains_key(&answer.case)) {
+                let summary = self.summary_of_cases();
+                self.add_summary(&summary);
+            } else {
+                report
+                    .warnings
+                    .push("the scores have no summary, so only the cases with an answer are counted".to_owned());
+            }
         }
         let unanswered = self.overall.count_unanswered();
         for groups in &mut self.splits {
