@@ -88,3 +88,11 @@ impl Validator<'_> {
         filled.collect()
     }
 }
+
+impl Validator<'_> {
+    /// The same, with another value for `NOW()`.
+    pub fn at(mut self, now: Option<Id>) -> Self {
+        self.evaluator.now = now;
+        self
+    }
+}

@@ -100,6 +100,8 @@ impl<'a> Frame<'a> {
 /// Runs queries. Once one passes a limit, all later ones stop at once and [`Evaluator::finish`] tells why.
 pub struct Evaluator<'a> {
     pub library: &'a Library,
+    /// The value of `NOW()`: the library's, unless another time is being tried.
+    pub now: Option<Id>,
     steps: Cell<u64>,
     /// Whether each query gets a new allowance of steps, or all share one.
     renews: bool,
@@ -120,6 +122,7 @@ impl<'a> Evaluator<'a> {
     pub fn with_steps(library: &'a Library, steps: u64) -> Self {
         Self {
             library,
+            now: library.now,
             steps: steps.into(),
             renews: false,
             text_bytes: 0.into(),

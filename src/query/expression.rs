@@ -36,7 +36,7 @@ impl Evaluator<'_> {
                 self.value(&operands[if self.truth(&operands[0], frame)? { 1 } else { 2 }], frame)
             }
             Expr::Apply(Operator::Coalesce, operands) => operands.iter().find_map(|operand| self.value(operand, frame)),
-            Expr::Apply(Operator::Now, _) => self.library.now,
+            Expr::Apply(Operator::Now, _) => self.now,
             Expr::Apply(Operator::Scalar(scalar), operands) => self.scalar(scalar, &all(operands)?, terms),
             Expr::Apply(Operator::Function(iri), operands) => {
                 let arguments: Nodes =

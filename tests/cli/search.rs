@@ -181,3 +181,23 @@ fn asserts_a_class_that_a_node_has_only_while_it_conforms() {
             sh:subject sh:this ; sh:predicate rdf:type ; sh:object ex:Fan ] .";
     assert_eq!(found("ex:a a ex:Device ; ex:speed 3 .", shapes), [r#"-a speed "3"^^integer, +a type Fan"#]);
 }
+
+#[test]
+fn a_case_that_rests_on_now_still_fails_years_later() {
+    let data = r#"ex:a a ex:C ; ex:at "2020-02-29T00:00:00Z"^^xsd:dateTime ; ex:year 2020 ."#;
+    for test in [
+        "$this ex:at ?at FILTER(?at > NOW())",
+        "$this ex:at ?at BIND(NOW() AS ?now) FILTER(?at > ?now)",
+        "$this ex:at ?at FILTER(YEAR(NOW()) - YEAR(?at) < 5)",
+        "$this ex:year ?year FILTER(?year > YEAR(NOW()))",
+    ] {
+        let scratch = Scratch::world(data, &select(test));
+        let script = format!("misshape expand {WORLD} --now 2031-06-01 | misshape probe");
+        let injections = scratch.sh(script).ok().all("injection");
+        assert!(!injections.is_empty(), "{test}");
+        for injection in injections {
+            scratch.turtle("later.ttl", &format!("ex:a a ex:C . {}", injection["add"][0].as_str().unwrap()));
+            scratch.sh("misshape validate -d later.ttl -s shapes.ttl --now 2045-01-01").exits(1);
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! A sample of what the graphs hold, for predicates that have no values of their own to go by.
 
-use crate::rdf::{Id, Index, Kind, Store, Terms};
+use crate::rdf::{Id, Index, Kind, Store, Terms, vocab::SH};
 use std::collections::{BTreeMap, BTreeSet};
 
 const PER_PREDICATE: usize = 32;
@@ -41,7 +41,9 @@ impl Census {
 
     fn of(terms: &Terms, graph: &Index) -> Self {
         let mut sample = BTreeSet::new();
-        for pairs in graph.predicates().iter().map(|&predicate| graph.pairs(predicate)) {
+        let queries = ["select", "ask", "construct"].map(|name| terms.find(&format!("<{SH}{name}>")));
+        let predicates = graph.predicates().iter().filter(|&&predicate| !queries.contains(&Some(predicate)));
+        for pairs in predicates.map(|&predicate| graph.pairs(predicate)) {
             sample.extend(pairs.iter().step_by(pairs.len().div_ceil(PER_PREDICATE)).flat_map(|&(s, o)| [s, o]));
         }
         let (mut census, mut languages) = (Self::default(), BTreeSet::new());

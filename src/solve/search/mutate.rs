@@ -9,7 +9,7 @@ use crate::{
     edit::Polarity,
     engine::{Program, Validator},
     query::{Expr, Op, Operator, Place, Step},
-    rdf::{Id, Kind, Pattern, Reads, Triple},
+    rdf::{Id, Kind, Pattern, Reads, Triple, value::Value},
     shapes::{Check, Expression, QueryId, SHAPES_GRAPH},
     support::{Set, hash, limits},
 };
@@ -139,6 +139,9 @@ fn proposals(trial: &Trial, lookup: &Lookup, constants: &[Id]) -> Vec<Proposal> 
     let model = old.or(peers.first().copied());
     let is_alike = |term: Id| model.is_none_or(|model| view.terms.kind(model) == view.terms.kind(term));
     let mut near = nearby::values(view.terms, constants, model);
+    let is_date = |term: Id| matches!(Value::of(view.terms, term), Some(Value::Instant(_)));
+    let now = trial.context.model.program.library.now.filter(|_| model.is_some_and(is_date));
+    near.extend(now.into_iter().flat_map(|now| nearby::far_from(view.terms, now, model)));
     let may_be_subject = |term: Id| !lookup.step.is_inverse || view.describes(term);
     near.retain(|it| is_alike(it.0) && may_be_subject(it.0) && !view.has(Pattern::predicate(it.0)));
     let mut sources = [

@@ -7,6 +7,10 @@ use crate::{
 };
 
 const PAST: &str = "use a value just past the limit";
+/// For how many days an edit must keep its verdict, where that depends on `NOW()`.
+const LASTING_DAYS: i128 = 20 * 365;
+/// How many years from `NOW()` a value is put.
+const FAR_YEARS: f64 = 80.0;
 
 /// Terms that may get a value across a test that involves `known`, written like `model` where there is one.
 pub fn values(terms: &Terms, known: &[Id], model: Option<Id>) -> Vec<Proposal> {
@@ -28,6 +32,26 @@ pub fn values(terms: &Terms, known: &[Id], model: Option<Id>) -> Vec<Proposal> {
     });
     found.extend(scaled.map(|text| (terms.intern(&text), Some("use a number of the wrong size or sign"))));
     found
+}
+
+/// The last value of `NOW()` at which an edit must still work.
+pub fn later(terms: &Terms, now: Id) -> Option<Id> {
+    let now = terms.literal(now)?;
+    let Value::Instant(instant) = Value::of_literal(now.clone())? else { return None };
+    Some(terms.intern(&now.with_lexical(&instant.shifted(LASTING_DAYS).lexical())))
+}
+
+/// Dates and years far ahead of `now` and far behind it. One just beside it would be on the other side tomorrow.
+pub fn far_from(terms: &Terms, now: Id, model: Option<Id>) -> Vec<Proposal> {
+    let Some(now) = terms.literal(now) else { return Vec::new() };
+    let Some(year) = now.lexical.get(..4).and_then(|year| year.parse::<f64>().ok()) else { return Vec::new() };
+    let like = model.and_then(|model| terms.literal(model)).unwrap_or(now);
+    let in_far_year = |year: f64| match Value::of_literal(like.clone())? {
+        Value::Instant(_) => in_year(&like, year).or_else(|| in_year(&like, year - year % 4.0)),
+        _ => spelled(year, &like),
+    };
+    let texts = [year + FAR_YEARS, year - FAR_YEARS].into_iter().filter_map(in_far_year);
+    texts.map(|text| (terms.intern(&text), Some("use a date in the wrong century"))).collect()
 }
 
 /// The counts that a query's constants may stand for.

@@ -1,6 +1,6 @@
 //! Judging edits: on the one constraint first, and with the rules run only if that goes well.
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, nearby};
 use crate::{
     edit::{Kind, Operation, Polarity},
     engine::Validator,
@@ -116,6 +116,12 @@ impl<'a> Trial<'a> {
             }
             return Verdict::Fails;
         }
+        // Its graph is kept, and is validated again in years to come.
+        if let Some(later) = model.program.library.now.and_then(|now| nearby::later(view.terms, now))
+            && !self.is_wanted(self.failures_at(view.with(&self.plain(&edits)), node, Some(later)))
+        {
+            return Verdict::Fails;
+        }
         let shape = model.program.shapes[self.constraint].shape;
         let is_checked = |view: View, node: Id| model.program.origin(view, node, shape).is_some();
         let lasts = self.context.cutter.edited(&delta).is_some_and(|overlay| {
@@ -137,7 +143,11 @@ impl<'a> Trial<'a> {
 
     /// `None` if the query passes a limit.
     fn failures(&self, view: View, node: Id) -> Option<usize> {
-        let validator = Validator::new(&self.context.model.program, view);
+        self.failures_at(view, node, self.context.model.program.library.now)
+    }
+
+    fn failures_at(&self, view: View, node: Id, now: Option<Id>) -> Option<usize> {
+        let validator = Validator::new(&self.context.model.program, view).at(now);
         let count = match self.polarity {
             Polarity::Violate => usize::from(!validator.holds(node, self.constraint)),
             Polarity::Satisfy => validator.failures_of(node, self.constraint).len(),

@@ -100,6 +100,8 @@ impl Gap<'_> {
                         }
                     });
                 }
+                let now = evaluator.now.filter(|now| known.contains(now));
+                proposals.extend(now.into_iter().flat_map(|now| nearby::far_from(view.terms, now, model)));
                 [proposals, nearby::values(view.terms, &known, model)].concat()
             }
             (Source::Peers, Some((step, _))) => plain(&context.memo.ends(view, step)),
