@@ -3,8 +3,8 @@
 use super::translation::Translation;
 use crate::{
     rdf::Id,
-    shapes::{Expression, QueryId},
-    support::{Map, hash},
+    shapes::{Check, ConstraintId, Expression, QueryId, ShapeId},
+    support::{Map, Set, hash},
 };
 use regex::{Captures, Regex};
 use std::{collections::BTreeMap, sync::LazyLock};
@@ -59,6 +59,50 @@ impl Translation<'_> {
             Expression::Union(parts) => format!("union({})", all(parts)),
             Expression::Call(query, arguments) => format!("call({}, {})", self.query_name(*query), all(arguments)),
         }
+    }
+
+    /// A hash for each shape of a cycle. It does not depend on IRIs, and is the same for two shapes only if they unfold
+    /// to the same. Each round tells apart the shapes that hold different ones, until no round tells more apart.
+    pub(super) fn hash_cycle(&self, cycle: u32) -> Map<ShapeId, u64> {
+        let members: Vec<ShapeId> =
+            self.shapes.shape_ids().filter(|&own| self.shapes[own].cycle == Some(cycle)).collect();
+        let (mut hashes, mut kinds): (Map<ShapeId, u64>, usize) =
+            (members.iter().map(|&shape| (shape, 0)).collect(), 0);
+        loop {
+            let refined = |&shape: &ShapeId| {
+                let own = &self.shapes[shape];
+                let path = self.shapes.path_of(shape).map(|path| self.logic.paths.name(path));
+                let partial = own.is_partial.then(|| self.logic.terms.text(own.node));
+                let constraints = own.constraints.iter().map(|&own| self.hash_constraint(own, &hashes));
+                let parts =
+                    [hashes[&shape], hash::text(&format!("{path:?} {partial:?}")), hash::unordered(constraints)];
+                (shape, hash::words(&parts))
+            };
+            hashes = members.iter().map(refined).collect();
+            let distinct: Set<u64> = hashes.values().copied().collect();
+            if std::mem::replace(&mut kinds, distinct.len()) == distinct.len() {
+                let whole = hash::unordered(distinct);
+                return hashes.into_iter().map(|(shape, own)| (shape, hash::pair(whole, own))).collect();
+            }
+        }
+    }
+
+    fn hash_constraint(&self, constraint: ConstraintId, cycle: &Map<ShapeId, u64>) -> u64 {
+        let check = &self.shapes[constraint].check;
+        if !check.shapes().iter().any(|held| cycle.contains_key(held)) {
+            return hash::text(&format!("{:?}", self.constraint(constraint)));
+        }
+        let of_shape = |shape: &ShapeId| {
+            cycle.get(shape).copied().unwrap_or_else(|| hash::text(&format!("{:?}", self.conforms(*shape))))
+        };
+        let held = match check {
+            Check::Qualified { shapes, bound, .. } => {
+                let siblings = hash::unordered(shapes[1..].iter().map(of_shape));
+                hash::words(&[hash::text(&format!("{bound:?}")), of_shape(&shapes[0]), siblings])
+            }
+            _ => hash::unordered(check.shapes().iter().map(of_shape)),
+        };
+        hash::pair(hash::text(&format!("{:?}", check.component())), held)
     }
 }
 

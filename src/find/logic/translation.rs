@@ -81,9 +81,8 @@ pub struct Translation<'a> {
     formulas: &'a Formulas,
     number: u32,
     edited: Option<Edited<'a>>,
-    /// Set while the equations of one cycle are written down: the cycle, and the translation that wants them.
-    equations: Option<(u32, &'a Translation<'a>)>,
-    of_cycles: RefCell<Map<u32, Formula>>,
+    /// A hash of what each shape on a cycle unfolds to.
+    unfoldings: RefCell<Map<ShapeId, u64>>,
     of_shapes: RefCell<Map<(ShapeId, Counting), Formula>>,
     of_constraints: RefCell<Map<ConstraintId, Formula>>,
     meanings: RefCell<Map<Formula, Meaning>>,
@@ -98,8 +97,7 @@ impl<'a> Translation<'a> {
             formulas: &logic.formulas,
             number: logic.next_translation(),
             edited: None,
-            equations: None,
-            of_cycles: RefCell::default(),
+            unfoldings: RefCell::default(),
             of_shapes: RefCell::default(),
             of_constraints: RefCell::default(),
             meanings: RefCell::default(),
@@ -141,9 +139,8 @@ impl<'a> Translation<'a> {
 
     /// The translation that has the shape as it is here.
     fn home(&self, shape: ShapeId) -> &Self {
-        match (&self.edited, self.equations) {
-            (Some(edited), _) if !edited.above.contains_key(&shape) => edited.original,
-            (_, Some((cycle, original))) if self.shapes[shape].cycle != Some(cycle) => original,
+        match &self.edited {
+            Some(edited) if !edited.above.contains_key(&shape) => edited.original,
             _ => self,
         }
     }
@@ -170,9 +167,8 @@ impl<'a> Translation<'a> {
         let define = |name| self.formulas.recursive(name, |_| self.conjunction(shape, counting));
         let formula = match self.shapes[shape].cycle.filter(|_| self.closes_cycle(shape, counting)) {
             None => self.conjunction(shape, counting),
-            Some(_) if self.equations.is_some() => self.unknown(shape),
             Some(cycle) if self.edited.is_none() && counting == Counting::Conforms => {
-                define(format!("{:?} in {:?}", self.unknown(shape), self.of_cycle(cycle)))
+                define(format!("the shape {:x}", self.unfolding(shape, cycle)))
             }
             Some(_) => define(format!("{shape:?} {counting:?} in {}", self.number)),
         };
@@ -180,28 +176,13 @@ impl<'a> Translation<'a> {
         formula
     }
 
-    /// Stands for a recursive shape in the equations of its cycle.
-    fn unknown(&self, shape: ShapeId) -> Formula {
-        let (own, terms) = (&self.shapes[shape], self.logic.terms);
-        let path = self.shapes.path_of(shape).map(|path| self.logic.paths.name(path));
-        self.formulas.of(Form::Opaque(format!("the shape {} on {path:?}", terms.text(own.node))))
-    }
-
-    /// A name for the equations of a cycle. So a cycle that two versions of the shapes have alike is one formula.
-    fn of_cycle(&self, cycle: u32) -> Formula {
-        if let Some(&known) = self.of_cycles.borrow().get(&cycle) {
-            return known;
+    /// So a cycle that two versions of the shapes have alike is one formula, whatever its shapes are called.
+    fn unfolding(&self, shape: ShapeId, cycle: u32) -> u64 {
+        if !self.unfoldings.borrow().contains_key(&shape) {
+            let hashes = self.hash_cycle(cycle);
+            self.unfoldings.borrow_mut().extend(hashes);
         }
-        let writer = Translation { equations: Some((cycle, self)), ..Translation::new(self.logic, self.model) };
-        let is_unknown =
-            |&own: &ShapeId| self.shapes[own].cycle == Some(cycle) && self.closes_cycle(own, Counting::Conforms);
-        let equation = |own| (self.unknown(own), writer.conjunction(own, Counting::Conforms));
-        let mut equations: Vec<(Formula, Formula)> = self.shapes.shape_ids().filter(is_unknown).map(equation).collect();
-        equations.sort_unstable();
-        let name = self.formulas.of(Form::Opaque(format!("{equations:?}")));
-        self.meanings.borrow_mut().extend(writer.meanings.take());
-        self.of_cycles.borrow_mut().insert(cycle, name);
-        name
+        self.unfoldings.borrow()[&shape]
     }
 
     /// Each cycle has such a shape. The others are written out, so that more formulas are equal.
