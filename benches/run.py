@@ -162,6 +162,16 @@ def lint(bench: Bench) -> None:
     bench.report("lint ten times the shapes", ten.cpu, one.cpu, "s CPU", TENFOLD, ten.peak_mb)
 
 
+def diff(bench: Bench) -> None:
+    """diff after one edit to large shapes, against loading both versions"""
+    for name, path in {"linkml": "profiles/linkml/shapes/meta.shacl.ttl", "223P": "s223/shapes/223p.ttl"}.items():
+        old = shlex.quote(str(bench.corpus / path))
+        bench.run(f"sed '0,/sh:maxCount 1/s//sh:maxCount 2/' {old} > new.ttl")
+        ours = bench.cost(f"misshape diff {old} new.ttl --fail-on any", (1,))
+        load = bench.cost(f"misshape validate -s {old} /dev/null; misshape validate -s new.ttl /dev/null", (0, 1))
+        bench.report(f"diff {name} with one edit against loading both", ours.cpu, load.cpu, "s CPU", 5, ours.peak_mb)
+
+
 def populate(bench: Bench) -> None:
     """a million made-up triples against one validate of them"""
     ours = bench.run(f"misshape populate -s {SHAPES} --nodes 67000 > made.nq")
@@ -271,6 +281,7 @@ def main() -> int:
         episodes,
         examples,
         lint,
+        diff,
         populate,
         stream,
         threads,

@@ -225,7 +225,8 @@ impl Walk<'_, '_> {
         let (own, formulas) = (&self.rejecting.shapes[constraint], &self.rejecting.translation.logic.formulas);
         let others = self.alongside(own.shape, granted).into_iter().map(|(_, other)| other);
         let mut alike = others.filter(|&other| self.accepting.shapes[other].check.component() == own.check.component());
-        let counterpart = alike.next().filter(|_| alike.next().is_none());
+        let asks_something = |only| self.accepting.translation.constraint(only) != Formula::TRUE;
+        let counterpart = alike.next().filter(|&only| alike.next().is_none() && asks_something(only));
         let uses = granted.uses.iter().map(|other| other.formula(self.accepting, self.least));
         let granted = granted.selects.is_none().then(|| formulas.and(uses));
         Demand { site: self.site(constraint), formula, granted, counterpart }

@@ -47,6 +47,8 @@ struct Reads {
     targets: Map<Id, Vec<ShapeId>>,
     /// The IRIs in queries.
     queried: Set<Id>,
+    /// Those of them whose values a query may look at, and not only ask whether there are any.
+    tested: Set<Id>,
     /// Whether something may look at every triple of a value.
     reads_all: bool,
 }
@@ -83,8 +85,20 @@ impl Reads {
         reads.far.extend(reads.predicates.keys().filter(|&own| has_expressions || !near.contains(own)));
         for query in &shapes.queries {
             let text = query.algebra.to_string();
-            let iris = text.split('<').filter_map(|rest| terms.find(&format!("<{}>", rest.split_once('>')?.0)));
-            reads.queried.extend(iris.chain(query.constants.iter().map(|constant| constant.1)));
+            for (iri, after) in text.split('<').filter_map(|rest| rest.split_once('>')) {
+                let Some(term) = terms.find(&format!("<{iri}>")) else { continue };
+                reads.queried.insert(term);
+                let next = after.split_whitespace().next().unwrap_or_default();
+                let is_unused = next.starts_with('?') && text.matches(next).count() == 1;
+                let is_listed = next == "," || text.contains(&format!(", <{iri}>{after}"));
+                if !is_unused && !is_listed {
+                    reads.tested.insert(term);
+                }
+            }
+            for &(_, constant) in &query.constants {
+                reads.queried.insert(constant);
+                reads.tested.insert(constant);
+            }
             reads.reads_all = true;
         }
         reads
@@ -157,6 +171,11 @@ impl Search<'_, '_> {
             && !background.properties(node).iter().any(|link| self.is_in(link.0, &[SH]))
     }
 
+    /// Whether a triple has a literal that no query looks at.
+    fn is_wording(&self, triple: Triple) -> bool {
+        self.rejecting.terms.is_literal(triple.o) && !self.reads.tested.contains(&triple.p)
+    }
+
     /// A query may read the shapes themselves. The labels of their blank nodes change with any edit, so what queries can
     /// see of them is compared as a whole.
     fn queried_shapes(&self) -> Result<Option<Suspect>> {
@@ -164,17 +183,32 @@ impl Search<'_, '_> {
         let is_seen = |triple: &Triple| {
             queried.contains(&triple.p)
                 && (triple.p != terms.vocab().rdf_type || queried.contains(&triple.o))
-                && (terms.is_blank(triple.s) || terms.is_blank(triple.o) || self.is_in(triple.p, &[SH]))
+                && (terms.is_blank(triple.s)
+                    || terms.is_blank(triple.o)
+                    || self.is_in(triple.p, &[SH])
+                    || self.is_in(triple.o, &[SH]))
         };
         let seen = |version: &Version| -> Vec<Quad> {
-            version.schema.background.triples().filter(is_seen).map(|triple| triple.in_graph(Id::NONE)).collect()
+            let unworded =
+                |own: Triple| if self.is_wording(own) { Triple::new(own.s, own.p, terms.boolean(true)) } else { own };
+            let triples: BTreeSet<Triple> = version.schema.background.triples().filter(is_seen).map(unworded).collect();
+            triples.into_iter().map(|triple| triple.in_graph(Id::NONE)).collect()
         };
         let (before, after) = (seen(self.accepting), seen(self.rejecting));
         if before == after || iso::fingerprint(terms, &before)? == iso::fingerprint(terms, &after)? {
             return Ok(None);
         }
-        let predicates: BTreeSet<Id> = before.iter().chain(&after).map(|quad| quad.triple.p).collect();
-        let predicates = listed(predicates.into_iter().map(|own| self.rejecting.term_name(own)).collect(), "and");
+        let mut surplus = BTreeMap::<[Id; 3], i64>::new();
+        for (quads, sign) in [(&before, 1), (&after, -1)] {
+            for quad in quads {
+                *surplus
+                    .entry(quad.triple.ids().map(|id| if terms.is_blank(id) { Id::NONE } else { id }))
+                    .or_default() += sign;
+            }
+        }
+        let differing = surplus.iter().filter(|(_, count)| **count != 0);
+        let predicates: Vec<String> = differing.map(|(ids, _)| self.rejecting.term_name(ids[1])).collect();
+        let predicates = if predicates.is_empty() { "structure".to_owned() } else { listed(predicates, "and") };
         let summary = format!("Queries read the shapes' own {predicates}, and the versions differ there.");
         Ok(Some(Suspect { subject: "sh:sparql".to_owned(), summary, goals: Vec::new(), is_of_accepting: false }))
     }
@@ -183,7 +217,12 @@ impl Search<'_, '_> {
     fn suspect(&self, triple: Triple, version: &Version, other: &Version, is_lost: bool) -> Option<Suspect> {
         let (reads, vocab, is_blank) = (&self.reads, version.terms.vocab(), version.terms.is_blank(triple.o));
         let (subject, is_individual) = (version.term_name(triple.s), self.is_individual(triple.s, version));
-        let is_queried = reads.queried.contains(&triple.p) && !is_blank;
+        if version.named.contains_key(&triple.s) && triple.p == vocab.rdf_type && self.is_in(triple.o, &[SH]) {
+            return None;
+        }
+        let is_reworded =
+            self.is_wording(triple) && other.schema.background.objects(triple.s, triple.p).next().is_some();
+        let is_queried = reads.queried.contains(&triple.p) && !is_blank && !is_reworded;
         let mut is_read =
             reads.far.contains(&triple.p) && (is_individual || triple.p == vocab.sub_class_of && !is_blank);
         let mut goals = Vec::new();

@@ -145,6 +145,17 @@ fn queries_and_rules_stop_a_proof_only_if_they_change() {
 }
 
 #[test]
+fn a_query_that_reads_the_shapes_sees_their_edits_and_not_their_wording() {
+    let shapes = |path: &str, comment: &str| {
+        book(&format!("[ sh:path {path} ; rdfs:comment '{comment}' ]"))
+            + "ex:BookShape sh:sparql [ sh:select '''PREFIX sh: <http://www.w3.org/ns/shacl#> SELECT $this { $this ?p ?o
+                FILTER NOT EXISTS { ?shape sh:path ?p ; <http://www.w3.org/2000/01/rdf-schema#comment> ?text } }''' ] ."
+    };
+    differs(&shapes("rdf:type", "old"), &shapes("rdf:type", "new"), "no no");
+    differs(&shapes("rdf:type", "old"), &shapes("ex:q", "old"), "unknown unknown");
+}
+
+#[test]
 fn a_severity_is_a_change_of_its_own_until_it_crosses_the_minimum() {
     let shapes =
         |severity| book(&format!("[ sh:path ex:isbn ; sh:minCount 1 ; sh:maxCount 1 ; sh:severity {severity} ]"));
