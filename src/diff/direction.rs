@@ -129,7 +129,7 @@ impl<'a> Direction<'_, 'a> {
                 Some(witness) => Outcome::Witness(witness),
                 None => Outcome::Unknown(format!("no graph was found that {} accepts", self.accepting.name)),
             },
-            Answer::Impossible(_) => Outcome::Impossible,
+            Answer::Impossible => Outcome::Impossible,
             Answer::Unknown(Obstacle::Failure(constraint, _)) => {
                 let name = code(&self.accepting.schema.name(constraint).to_string());
                 Outcome::Unknown(format!("each graph that was tried also fails {name} of {}", self.accepting.name))

@@ -85,7 +85,7 @@ impl Prover<'_> {
 fn clash(premises: &Premises, goal: Formula, shape: ShapeId) -> Option<Vec<ConstraintId>> {
     match premises.decide(goal, &[shape]) {
         Decision::Impossible(constraints) => Some(constraints),
-        Decision::Open | Decision::Unknown(_) => None,
+        Decision::Open => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     logic::{Edit, Form, Formula, Translation},
-    terms::{End, PatternEdit, Test, step},
+    terms::{End, Pattern, Test, step},
 };
 use crate::{
     rdf::Id,
@@ -24,8 +24,8 @@ pub enum Change {
     Moved,
     /// One member of a list is gone: a term, a class, a language, a kind of node or a branch.
     MemberDropped,
-    /// What changed in a pattern, in words.
-    Pattern(String),
+    /// A repeat, a class, an alternative or an anchor of a pattern is changed.
+    Pattern,
     /// `sh:xone` has become `sh:or`.
     Inclusive,
     /// One more value is required.
@@ -118,9 +118,9 @@ pub fn of_constraint(translation: &Translation, constraint: ConstraintId) -> Vec
             both_ways([Some(Check::ListLength(Bound::Min(0))), Some(Check::ListLength(Bound::Max(0)))])
         }
         Check::Pattern(regex) => {
-            let edit = |edit: &PatternEdit| {
-                let formula = translation.all(own.shape, formulas.of(Form::Test(Test::Pattern(edit.pattern.clone()))));
-                replaced(formula, Direction::Unsure, Change::Pattern(edit.words.clone()))
+            let edit = |edited: &Pattern| {
+                let formula = translation.all(own.shape, formulas.of(Form::Test(Test::Pattern(edited.clone()))));
+                replaced(formula, Direction::Unsure, Change::Pattern)
             };
             translation.logic.pattern_edits(regex.into()).iter().map(edit).collect()
         }

@@ -4,7 +4,7 @@ use super::{
     build::{Builder, Draft, Inference, Taste},
     logic::{Formula, Truth},
     mend::{Checked, Mender, Version},
-    prover::{Decision, Premises, Prover},
+    prover::{Premises, Prover},
     tableau::{Reading, Stop},
 };
 use crate::{
@@ -44,8 +44,8 @@ impl<'a> Question<'a> {
 pub enum Answer {
     /// The validator has proved it. Its triples are to be added to those of the finder's model.
     Graph(Draft),
-    /// No graph will do, because of these constraints.
-    Impossible(Vec<ConstraintId>),
+    /// It is proved that no graph will do. [`Premises::decide`] names the constraints that are in the way.
+    Impossible,
     Unknown(Obstacle),
 }
 
@@ -137,8 +137,8 @@ impl<'a> Finder<'a> {
                 }
             }
             for &goal in question.goals.iter().filter(|_| reading == Reading::Guess) {
-                if let Decision::Impossible(clashing) = question.premises.decide(goal, &[]) {
-                    return Ok(Answer::Impossible(clashing));
+                if let Err(Stop::Clash(_)) = question.premises.tableau(Reading::Sound).plan(vec![goal]) {
+                    return Ok(Answer::Impossible);
                 }
             }
             // A graph that has its goals and fails a query would fail it without the guesses too.

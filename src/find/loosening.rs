@@ -16,7 +16,7 @@ impl Finder<'_> {
     /// only failures of a lower severity. `Impossible` says no more than that each question asked was so.
     pub fn loosened(&self, edit: &Edit, variant: u64, start: Option<&Draft>) -> Result<Answer> {
         let translation = self.prover.translation;
-        let (edited, mut answer) = (translation.edited(edit), Answer::Impossible(Vec::new()));
+        let (edited, mut answer) = (translation.edited(edit), Answer::Impossible);
         for &least in &self.prover.severities {
             // Leaving out the lesser constraints helps only if one of them may have been in the way.
             if let Answer::Unknown(Obstacle::Failure(own, _)) = &answer
@@ -28,7 +28,7 @@ impl Finder<'_> {
             for difference in Difference::all(premises.theory, &edited) {
                 let goals = [difference.fails_before(&translation.logic.formulas)];
                 match self.find(&Question { variant, start, ..Question::new(&premises, &goals) })? {
-                    Answer::Impossible(_) => continue,
+                    Answer::Impossible => continue,
                     found @ Answer::Graph(_) => return Ok(found),
                     unknown if !matches!(answer, Answer::Unknown(Obstacle::Failure(..))) => answer = unknown,
                     Answer::Unknown(_) => {}

@@ -96,9 +96,8 @@ pub struct Premises<'a> {
 pub enum Decision {
     /// These constraints rule it out. There are none if it rules itself out.
     Impossible(Vec<ConstraintId>),
-    /// The tableau has a plan, which proves nothing.
+    /// The tableau has a plan, which proves nothing, or it has run out of steps.
     Open,
-    Unknown(String),
 }
 
 impl Premises<'_> {
@@ -143,19 +142,22 @@ impl Premises<'_> {
     /// shapes that target a node.
     pub fn decide(&self, goal: Formula, named: &[ShapeId]) -> Decision {
         match self.tableau(Reading::Sound).plan(vec![goal]) {
-            Ok(_) => Decision::Open,
+            Ok(_) | Err(Stop::Unknown(_)) => Decision::Open,
             Err(Stop::Clash(clash)) => Decision::Impossible(self.blame(&clash, named)),
-            Err(Stop::Unknown(reason)) => Decision::Unknown(reason),
         }
     }
 
     /// The innermost constraints that a proof uses. Those that ask for a value come first.
     fn blame(&self, clash: &Clash, named: &[ShapeId]) -> Vec<ConstraintId> {
-        let mut shapes: Vec<ShapeId> = clash.axioms.iter().map(|&axiom| self.theory.axiom(axiom).shape).collect();
-        shapes.extend(named);
         let (mut blamed, mut seen) = (Vec::new(), Set::default());
-        for shape in shapes {
-            self.blame_in(shape, clash, &mut seen, &mut blamed);
+        let targeted: Vec<ShapeId> = clash.axioms.iter().map(|&axiom| self.theory.axiom(axiom).shape).collect();
+        for &shape in targeted.iter().chain(named) {
+            self.blame_in(shape, &|formula| clash.uses(formula), &mut seen, &mut blamed);
+        }
+        // A shape can clash as a whole, before it is taken apart.
+        if blamed.is_empty() {
+            seen.clear();
+            targeted.iter().for_each(|&shape| self.blame_in(shape, &|_| true, &mut seen, &mut blamed));
         }
         let (shapes, is_minimum) =
             (self.translation.shapes, |check: &Check| matches!(check, Check::Count(Bound::Min(_))));
@@ -163,7 +165,13 @@ impl Premises<'_> {
         blamed
     }
 
-    fn blame_in(&self, shape: ShapeId, clash: &Clash, seen: &mut Set<ShapeId>, blamed: &mut Vec<ConstraintId>) {
+    fn blame_in(
+        &self,
+        shape: ShapeId,
+        is_used: &dyn Fn(Formula) -> bool,
+        seen: &mut Set<ShapeId>,
+        blamed: &mut Vec<ConstraintId>,
+    ) {
         let shapes = self.translation.shapes;
         if !seen.insert(shape) {
             return;
@@ -171,14 +179,15 @@ impl Premises<'_> {
         for &constraint in &shapes[shape].constraints {
             let (check, before) = (&shapes[constraint].check, blamed.len());
             if let Check::Property(held) = check {
-                self.blame_in(*held, clash, seen, blamed);
+                self.blame_in(*held, is_used, seen, blamed);
                 continue;
             }
-            if !clash.uses(self.translation.constraint(constraint)) {
+            let formula = self.translation.constraint(constraint);
+            if formula == Formula::TRUE || !is_used(formula) {
                 continue;
             }
             if matches!(check, Check::Node(_) | Check::And(_)) {
-                check.shapes().iter().for_each(|&held| self.blame_in(held, clash, seen, blamed));
+                check.shapes().iter().for_each(|&held| self.blame_in(held, is_used, seen, blamed));
             }
             if blamed.len() == before {
                 blamed.push(constraint);

@@ -123,15 +123,18 @@ impl<'a> Standings<'a> {
             }
         }
         if others.is_empty() {
-            others = constraints.iter().flat_map(|&own| self.twins(&edited, own)).collect();
+            for &constraint in constraints {
+                others.extend(self.twins(&edited, constraint)?);
+            }
             others.retain(|own| !constraints.contains(own));
         }
         Some(others)
     }
 
     /// Where another constraint says just the same, deleting this one changes no formula, and no proof is needed. To
-    /// name the other, this asks for a graph that fails this one, on the shortest way from a target.
-    fn twins(&self, edited: &Translation, constraint: ConstraintId) -> Vec<ConstraintId> {
+    /// name the other, this asks for a graph that fails this one, on the shortest way from each target. There is
+    /// none to name if it cannot fail even alone.
+    fn twins(&self, edited: &Translation, constraint: ConstraintId) -> Option<Vec<ConstraintId>> {
         let (translation, shapes) = (self.prover.translation, self.prover.translation.shapes);
         let (formulas, premises) =
             (&translation.logic.formulas, self.prover.premises_after(edited, self.prover.severities[0]));
@@ -140,10 +143,10 @@ impl<'a> Standings<'a> {
         while let Some((shape, failing)) = pending.pop_front() {
             for position in premises.theory.of_shape(shape) {
                 let goal = formulas.and([premises.theory.axiom(position).selects, failing]);
-                if let Decision::Impossible(blamed) = premises.decide(goal, &[])
-                    && !blamed.is_empty()
-                {
-                    return blamed;
+                match premises.decide(goal, &[]) {
+                    Decision::Impossible(blamed) if blamed.is_empty() => {}
+                    Decision::Impossible(blamed) => return Some(blamed),
+                    Decision::Open => return None,
                 }
             }
             for &user in shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
@@ -153,7 +156,7 @@ impl<'a> Standings<'a> {
                 pending.push_back((shapes[user].shape, formulas.and([inside, holder])));
             }
         }
-        Vec::new()
+        Some(Vec::new())
     }
 }
 

@@ -85,10 +85,14 @@ impl<'f> Explorer<'_, 'f> {
                         }
                     }
                     Answer::Unknown(own) => obstacle = obstacle.or(Some(own)),
-                    Answer::Impossible(_) => {}
+                    Answer::Impossible => {}
                 }
             }
-            self.findings.extend(obstacle.map(|own| finding::of_obstacle(self.world, shape, &own)));
+            if let Some(own) = obstacle
+                && !self.has_shared_focus(shape)?
+            {
+                self.findings.push(finding::of_obstacle(self.world, shape, &own));
+            }
         }
         let mut optional = Map::<ShapeId, Vec<Goal>>::default();
         for (topic, goals) in self.edges.goals(self.world, self.premises) {
@@ -106,6 +110,13 @@ impl<'f> Explorer<'_, 'f> {
         first.into_iter().try_for_each(|(shape, selects)| {
             self.multiply(shape, selects, optional.get(&shape).map_or(&[], Vec::as_slice), nodes)
         })
+    }
+
+    /// The shapes may allow no focus besides one that every graph has.
+    fn has_shared_focus(&self, shape: ShapeId) -> Result<bool> {
+        let (translation, shared) = (self.premises.translation, &self.collection.shared);
+        let graph = translation.model.edited(translation.logic.terms, &shared.delta())?;
+        Ok(graph.validator().foci(shape).iter().any(|focus| shared.triples.iter().any(|triple| triple.s == *focus)))
     }
 
     fn add_edges(&mut self, topic: Topic, mut goals: Vec<Goal>) -> Result<()> {

@@ -37,10 +37,10 @@ impl Maker<'_, '_> {
 
     /// A graph with a focus of the shape, by the first of its targets that gives one.
     pub fn focus(&self, shape: ShapeId) -> Result<Answer> {
-        let (theory, mut answer) = (self.premises.theory, Answer::Impossible(Vec::new()));
+        let (theory, mut answer) = (self.premises.theory, Answer::Impossible);
         for position in theory.of_shape(shape) {
             match self.find(&[theory.axiom(position).selects])? {
-                Answer::Impossible(_) => {}
+                Answer::Impossible => {}
                 found @ Answer::Graph(_) => return Ok(found),
                 unknown => answer = unknown,
             }
@@ -112,14 +112,14 @@ impl Maker<'_, '_> {
     pub fn near_failure(&self, constraint: ConstraintId) -> Result<Option<Draft>> {
         match self.finder.loosened(&Edit::Delete(vec![constraint]), self.variant, self.start)? {
             Answer::Graph(failing) | Answer::Unknown(Obstacle::Failure(_, failing)) => self.mended(&failing),
-            Answer::Impossible(_) | Answer::Unknown(_) => Ok(None),
+            Answer::Impossible | Answer::Unknown(_) => Ok(None),
         }
     }
 
     pub fn mended(&self, failing: &Draft) -> Result<Option<Draft>> {
         match (Maker { start: Some(failing), ..*self }).find(&[])? {
             Answer::Graph(draft) => Ok(Some(draft.with_foci_of(failing))),
-            Answer::Impossible(_) | Answer::Unknown(_) => Ok(None),
+            Answer::Impossible | Answer::Unknown(_) => Ok(None),
         }
     }
 }

@@ -13,8 +13,8 @@ use crate::{
 const TRIPLES: usize = 7;
 
 /// Shapes with no data. Some of their constraints are warnings.
-fn shapes(dice: &Dice) -> Option<World> {
-    let mut shapes = Worlds(dice).shapes(dice.one_in(4));
+fn shapes(dice: &Dice, has_rules: bool) -> Option<World> {
+    let mut shapes = Worlds(dice).shapes(has_rules);
     if dice.one_in(3) {
         shapes += &format!(":S{} sh:severity sh:Warning .", dice.below(4));
     }
@@ -46,7 +46,7 @@ fn constraints(world: &World) -> Vec<ConstraintId> {
 #[test]
 fn a_formula_is_true_just_where_its_constraint_holds() {
     for_telling_seeds(200, 2, |dice| {
-        let Some(world) = shapes(dice) else { return false };
+        let Some(world) = shapes(dice, dice.one_in(4)) else { return false };
         let terms = world.terms();
         let mut triples: Vec<Triple> = (0..20).map(|_| Worlds(dice).interned_triple(&terms)).collect();
         triples.sort_unstable();
@@ -68,7 +68,7 @@ fn a_formula_is_true_just_where_its_constraint_holds() {
 #[test]
 fn no_tiny_graph_meets_a_goal_that_is_called_impossible() {
     for_telling_seeds(200, 3, |dice| {
-        let Some(world) = shapes(dice) else { return false };
+        let Some(world) = shapes(dice, dice.one_in(4)) else { return false };
         let terms = world.terms();
         let logic = Logic::new(&terms);
         let translation = Translation::new(&logic, &world.model);
@@ -110,7 +110,7 @@ fn no_tiny_graph_meets_a_goal_that_is_called_impossible() {
 #[test]
 fn no_tiny_graph_changes_its_verdict_without_a_redundant_or_dead_constraint() {
     for_telling_seeds(100, 2, |dice| {
-        let Some(world) = shapes(dice) else { return false };
+        let Some(world) = shapes(dice, dice.one_in(4)) else { return false };
         let terms = world.terms();
         let logic = Logic::new(&terms);
         let translation = Translation::new(&logic, &world.model);
@@ -143,8 +143,9 @@ fn no_tiny_graph_changes_its_verdict_without_a_redundant_or_dead_constraint() {
 
 #[test]
 fn a_graph_that_is_found_is_valid_from_scratch_and_has_its_focus() {
-    for_telling_seeds(100, 3, |dice| {
-        let Some(world) = shapes(dice) else { return false };
+    for_telling_seeds(24, 4, |dice| {
+        // Random rules may run on to their limit at each graph that is tried.
+        let Some(world) = shapes(dice, false) else { return false };
         let terms = world.terms();
         let logic = Logic::new(&terms);
         let translation = Translation::new(&logic, &world.model);

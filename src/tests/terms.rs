@@ -272,6 +272,6 @@ fn a_pattern_is_edited_in_both_directions() {
         ("x", "x?"),
     ] {
         let wanted = r"^(ab|c)[A-Z]{2,4}\.x$".replace(old, new);
-        assert!(edits.iter().any(|edit| edit.pattern.text() == wanted), "{wanted}");
+        assert!(edits.iter().any(|edit| edit.text() == wanted), "{wanted}");
     }
 }

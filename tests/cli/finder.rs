@@ -35,6 +35,8 @@ fn narrow_sets_of_values_get_a_member() {
         "sh:in (1 2 3) ; sh:equals ex:q ] , [ sh:path ex:q ; sh:in (3 4)",
         "sh:datatype xsd:integer ; sh:minInclusive 5 ; sh:lessThan ex:q ] , [ sh:path ex:q ; sh:minCount 1 ; sh:lessThan ex:r ] ,
             [ sh:path ex:r ; sh:minCount 1 ; sh:datatype xsd:integer ; sh:maxInclusive 7",
+        "sh:datatype xsd:integer ; sh:lessThan ex:q ] , [ sh:path ex:q ; sh:minCount 1 ; sh:lessThan ex:r ; sh:datatype xsd:integer ] ,
+            [ sh:path ex:r ; sh:minCount 1 ; sh:datatype xsd:integer ; sh:maxInclusive 0",
     ] {
         let scratch = Scratch::world("", &on_values(&format!("sh:node [] ] , [ sh:path ex:p ; sh:minCount 1 ] , [ sh:path ex:p ; {constraints}")));
         assert!(scratch.sh("misshape populate --exact -s shapes.ttl | tee made.nq").ok().stdout.contains("/p> "), "{constraints}");
@@ -89,6 +91,36 @@ fn a_constraint_that_is_said_twice_is_redundant_and_not_dead() {
         ["sh:minLength redundant", "sh:minLength redundant", "sh:node redundant", "sh:node redundant"]
     );
     scratch.turtle("shapes.ttl", &on_values("")).sh(TEST).exits(1);
+}
+
+#[test]
+fn only_what_cannot_fail_alone_is_dead() {
+    let required = on_values("sh:minCount 1");
+    for (shapes, wanted) in [
+        (required.clone() + &required.replace("ex:S", "ex:T"), ["sh:minCount redundant", "sh:minCount redundant"]),
+        (on_values("sh:maxCount 0 ; sh:datatype xsd:date"), ["sh:datatype redundant", "sh:maxCount guarded"]),
+        (on_values("sh:uniqueLang true ; sh:in ('a'@en 'b'@de)"), ["sh:in guarded", "sh:uniqueLang redundant"]),
+        (on_items("sh:class ex:Item ; sh:nodeKind sh:IRI"), ["sh:class dead", "sh:nodeKind guarded"]),
+    ] {
+        assert_eq!(states(&Scratch::world("", &shapes)), wanted, "{shapes}");
+    }
+}
+
+#[test]
+fn a_variable_inside_exists_is_not_the_one_outside_it() {
+    let query = "sh:sparql [ sh:select 'SELECT $this { FILTER EXISTS { $this ex:p ?v } FILTER (!isIRI(?v)) }' ]";
+    let states =
+        states(&Scratch::world("", &on_items(&format!("{query} ; sh:property [ sh:path ex:p ; sh:nodeKind sh:IRI ]"))));
+    assert_eq!(states[0], "sh:nodeKind guarded");
+}
+
+#[test]
+fn shapes_whose_edges_need_an_infinite_graph_end() {
+    let ring = "sh:pattern '^urn:n:[0-9]+$' ; sh:property [ sh:path ex:p ; sh:minCount 1 ; sh:class ex:Item ] ,
+        [ sh:path [ sh:inversePath ex:p ] ; sh:maxCount 1 ]";
+    Scratch::world("", &on_items(ring))
+        .capped("misshape populate --exact -s shapes.ttl | misshape validate -s shapes.ttl")
+        .ok();
 }
 
 #[test]

@@ -3,11 +3,14 @@
 use super::{point::Point, source::Source};
 use crate::{
     engine::is_negated,
-    find::{Answer, Draft, Edit, Obstacle, Standing, edits::Change},
+    find::{Answer, Difference, Draft, Edit, Formula, Obstacle, Question, Reading, Standing, edits::Change},
     populate::Topic,
     shapes::{Check, ConstraintId},
     support::{Set, error::Result},
 };
+
+/// Foci in one file of a pattern's near misses.
+const NEAR_MISSES: usize = 24;
 
 /// Constraints of an earlier rank get their files first, since those may guard the later ones too.
 fn rank(check: &Check) -> usize {
@@ -77,10 +80,45 @@ impl Source<'_, '_, '_> {
                 self.offer_valid(Topic::Constraint(constraint), shape, None, &passing)?;
             }
         }
-        for (point, edit) in loosenings {
+        let is_of_pattern = |own: &(Point, Edit)| matches!(own.0, Point::Loosened(_, _, Change::Pattern));
+        let (of_pattern, others): (Vec<_>, Vec<_>) = loosenings.into_iter().partition(is_of_pattern);
+        if !of_pattern.is_empty() {
+            self.add_near_misses(&deletion, of_pattern)?;
+        }
+        for (point, edit) in others {
             self.add(point, &edit)?;
         }
         Ok(self.stock.points.contains(&point))
+    }
+
+    /// One file has a focus for each of many edits. Its test fails if any one of them comes to pass.
+    fn add_near_misses(&mut self, deletion: &Edit, mut loosenings: Vec<(Point, Edit)>) -> Result<()> {
+        let (prover, formulas) = (self.finder.prover, &self.finder.prover.translation.logic.formulas);
+        let deleted = prover.translation.edited(deletion);
+        let premises = prover.premises_after(&deleted, prover.severities[0]);
+        loosenings.retain(|own| !self.stock.points.contains(&own.0));
+        let with_goal = |(point, edit): (Point, Edit)| {
+            let nearest = *Difference::all(premises.theory, &prover.translation.edited(&edit)).first()?;
+            let goal = formulas.and([nearest.fails_before(formulas), nearest.gained]);
+            premises.tableau(Reading::Guess).plan(vec![goal]).is_ok().then_some((point, goal))
+        };
+        let mut pending: Vec<(Point, Formula)> = loosenings.into_iter().filter_map(with_goal).collect();
+        let mut size = NEAR_MISSES;
+        while !pending.is_empty() {
+            let goals: Vec<Formula> = pending.iter().take(size).map(|own| own.1).collect();
+            match self.finder.find(&Question { variant: self.variant, ..Question::new(&premises, &goals) })? {
+                Answer::Graph(draft) => self.offer_invalid(&pending[0].0, &draft)?,
+                _ if goals.len() > 1 => {
+                    size = goals.len() / 2;
+                    continue;
+                }
+                _ => {}
+            }
+            pending.drain(..goals.len());
+            pending.retain(|own| !self.stock.points.contains(&own.0));
+            size = NEAR_MISSES;
+        }
+        Ok(())
     }
 
     /// Constraints that imply each other share one file, in which they all fail.

@@ -29,7 +29,8 @@ impl Names {
             Point::Group(ref constraints) => speller.stems(constraints[0]),
             Point::Loosened(constraint, position, ref change) => {
                 let word = match change {
-                    Change::Pattern(_) | Change::MemberDropped => format!("edit-{}", position + 1),
+                    Change::Pattern => "near-misses".to_owned(),
+                    Change::MemberDropped => format!("member-{}", position + 1),
                     Change::Inclusive => "several".to_owned(),
                     _ => "edge".to_owned(),
                 };

@@ -133,7 +133,11 @@ impl Point {
                 edits.push((Self::Target(shape, position), Edit::Untarget(shape, target)));
             }
         }
-        let passing = edits.into_iter().filter(|(_, edit)| passes_after(translation, graph, &sites, edit));
+        let passing = edits.into_iter().filter(|(point, edit)| {
+            let passing = passing_after(translation, graph, &sites, edit);
+            // The manifest has each near miss as a reason of its own.
+            passing == sites.len() || passing > 0 && matches!(point, Self::Loosened(_, _, Change::Pattern))
+        });
         points.extend(passing.map(|(point, _)| point));
         Ok(points)
     }
@@ -169,13 +173,15 @@ fn failing_sites(translation: &Translation, graph: &Graph) -> Vec<(Id, ShapeId)>
     sites
 }
 
-fn passes_after(translation: &Translation, graph: &Graph, sites: &[(Id, ShapeId)], edit: &Edit) -> bool {
-    let Some(worst) = graph.severity() else { return false };
+/// How many of the sites pass after an edit.
+fn passing_after(translation: &Translation, graph: &Graph, sites: &[(Id, ShapeId)], edit: &Edit) -> usize {
+    let Some(worst) = graph.severity() else { return 0 };
     let (edited, validator) = (translation.edited(edit), graph.validator());
     let truth = Truth::new(&edited, &validator);
-    sites.iter().all(|&(focus, shape)| {
+    let passes = |&&(focus, shape): &&(Id, ShapeId)| {
         let is_focus =
             translation.shapes[shape].targets_at(focus).any(|own| truth.holds(focus, edited.selects(shape, own)));
         !is_focus || truth.holds(focus, edited.reports_nothing(shape, worst))
-    })
+    };
+    sites.iter().filter(passes).count()
 }

@@ -85,7 +85,12 @@ impl Maker<'_> {
         let graph = Graph::new(self.world, terms, triples)?;
         let (failures, results) = (point.failures(&graph), graph.worst_failures());
         let Some((failure, result)) = failures.first().zip(results.first()) else { return Ok(None) };
-        let text = self.text(terms, &comment(point, &graph, failure), triples, &[result.focus]);
+        let text = self.text(
+            terms,
+            &comment(point, &graph, failure),
+            triples,
+            &Vec::from_iter(results.iter().map(|own| own.focus)),
+        );
         let names = Names::of_point(self.world, point, result.shape);
         Ok(Some(Example { purpose: Purpose::Invalid(point.clone()), names, text }))
     }
@@ -141,7 +146,10 @@ fn comment(point: &Point, graph: &Graph, failure: &Failure) -> Vec<String> {
     ];
     match point {
         Point::Link(_) | Point::Target(..) => lines.push(format!("It is checked only through {}.", point.label(world))),
-        Point::Loosened(_, _, Change::Pattern(words)) => lines.push(format!("It would match the pattern {words}.")),
+        Point::Loosened(_, _, Change::Pattern) => {
+            lines.push("Each node that fails has a value that a slightly looser pattern would accept.".to_owned());
+        }
+        Point::Loosened(_, _, Change::Inclusive) => lines.push("It passes more than one of the branches.".to_owned()),
         _ => {}
     }
     let mut others = Vec::new();

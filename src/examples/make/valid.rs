@@ -38,7 +38,7 @@ impl Source<'_, '_, '_> {
                 match self.specimens().focus(root)? {
                     Answer::Graph(draft) => _ = self.offer_valid(topic, shape, Some(root), &draft)?,
                     Answer::Unknown(obstacle) => self.maker.run.warn(finding::of_obstacle(world, root, &obstacle)),
-                    Answer::Impossible(_) => {}
+                    Answer::Impossible => {}
                 }
             }
             self.maker.run.observer.progress(done, Some(total), "valid examples");

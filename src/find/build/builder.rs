@@ -20,6 +20,9 @@ use crate::{
 };
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
+/// Nodes with one plan that may lie below each other.
+const REPEATS: usize = 6;
+
 /// What the finder knows beyond the formulas, for where they leave a choice.
 #[derive(Clone, Copy)]
 pub struct Taste<'a> {
@@ -51,6 +54,8 @@ pub struct Builder<'a> {
     nodes: Nodes<'a>,
     /// The new nodes that have triples of their own, in the order of their making.
     structured: Vec<Id>,
+    /// For each of them, the node that it was made for, and its first plan.
+    origins: Map<Id, (Option<Id>, Rc<Plan>)>,
     queue: VecDeque<Id>,
     queued: Set<Id>,
 }
@@ -58,8 +63,8 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(tableau: Tableau<'a>, truth: &'a Truth<'a>, taste: Taste<'a>, draft: Draft) -> Self {
         let (formulas, nodes) = (&tableau.logic.formulas, Nodes::new(truth.validator.view));
-        let (structured, queue, queued) = Default::default();
-        Self { tableau, formulas, truth, taste, draft, nodes, structured, queue, queued }
+        let (structured, origins, queue, queued) = Default::default();
+        Self { tableau, formulas, truth, taste, draft, nodes, structured, origins, queue, queued }
     }
 
     /// Makes a node for a goal, unless the goal names one.
@@ -344,7 +349,7 @@ impl<'a> Builder<'a> {
                 chooser.decide(term, is_new || self.admits(term, label)?);
                 if is_new && Chooser::is_structured(&plan) {
                     self.nodes.set_plan(term, Some(plan.clone()));
-                    self.structured.push(term);
+                    self.note_origin(term, chooser.place.from.map(|from| from.0), &plan)?;
                     self.enqueue(term);
                 } else if is_new && chooser.is_leaf(&plan) {
                     self.nodes.set_plan(term, Some(plan.clone()));
@@ -358,6 +363,18 @@ impl<'a> Builder<'a> {
             }
         }
         chooser.finish(count)
+    }
+
+    /// Some shapes have only infinite graphs, in which no node can be shared.
+    fn note_origin(&mut self, node: Id, parent: Option<Id>, plan: &Rc<Plan>) -> Result<(), Stop> {
+        let above =
+            std::iter::successors(parent.and_then(|own| self.origins.get(&own)), |own| self.origins.get(&own.0?));
+        if above.filter(|origin| Rc::ptr_eq(&origin.1, plan)).count() >= REPEATS {
+            return Err(Stop::Unknown("each node that it made needed another like it".into()));
+        }
+        self.origins.insert(node, (parent, plan.clone()));
+        self.structured.push(node);
+        Ok(())
     }
 
     /// Whether a term that has a part in the graph, or in the shapes, can take on a label.

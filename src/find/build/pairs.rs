@@ -89,14 +89,14 @@ impl Pinner<'_> {
             match *formulas.form(fact) {
                 Form::UniqueLang(step) => {
                     let tagged = [self.universal(plan, step), vec![formulas.test(Test::Language("*".into()))]].concat();
-                    let found = self.candidates(step, &[tagged])?;
+                    let found = self.candidates(step, &[tagged], 0)?;
                     let tags = found.iter().filter_map(|&term| terms.literal(term)?.language);
                     ways.extend(tags.map(|tag| formulas.at_least(2, step, formulas.test(Test::Tag(tag.into())))));
                 }
                 Form::Related(related @ Related { left, right, .. }) => {
                     let own = self.universal(plan, left);
                     let both = [own.clone(), self.universal(plan, right)].concat();
-                    for term in self.candidates(left, &[self.comparable(related, &both), both, own])? {
+                    for term in self.candidates(left, &[self.comparable(related, &both), both, own], 0)? {
                         let (here, there) = (formulas.some(left, formulas.is(term)), self.of_right(related, term));
                         // The same term on both sides is the nearest miss.
                         let same = formulas.some(right, formulas.is(term));
@@ -161,6 +161,7 @@ impl Pinner<'_> {
                 }
                 let own = [group.label.clone(), vec![!formulas.one_of(pinned)]].concat();
                 let both = [own.clone(), self.universal(plan, related.right)].concat();
+                let chain = [both.clone(), self.above(plan, &holding, related.right)].concat();
                 let pin = |term: Id| {
                     let mut pins = pins.clone();
                     pins.values.push((step, term));
@@ -171,22 +172,40 @@ impl Pinner<'_> {
                         .extend(holding.iter().filter(|own| own.left == step).map(|&own| self.of_right(own, term)));
                     pins
                 };
-                let candidates = self.candidates(step, &[self.comparable(related, &both), both, own])?;
+                let labels = [self.comparable(related, &chain), chain, self.comparable(related, &both), both, own];
+                let candidates = self.candidates(step, &labels, holding.len())?;
                 return Ok(Some(candidates.into_iter().map(pin).collect()));
             }
         }
         Ok(None)
     }
 
-    /// Some terms for each label that has a plan.
-    fn candidates(&self, step: Step, labels: &[Label]) -> Result<Vec<Id>, Stop> {
+    /// What is asked of the values that lie further along a chain of relations.
+    fn above(&self, plan: &Plan, holding: &[Related], start: Step) -> Label {
+        let mut steps = vec![start];
+        while let Some(next) = holding.iter().find(|own| steps.contains(&own.left) && !steps.contains(&own.right)) {
+            steps.push(next.right);
+        }
+        let values = steps[1..].iter().filter_map(|&step| plan.values(step));
+        values
+            .flat_map(|own| {
+                own.universal
+                    .iter()
+                    .copied()
+                    .filter(|&formula| matches!(self.tableau.logic.formulas.form(formula), Form::Test(_)))
+            })
+            .collect()
+    }
+
+    /// Some terms for each label that has a plan, and `more` where others have to fit beside them.
+    fn candidates(&self, step: Step, labels: &[Label], more: usize) -> Result<Vec<Id>, Stop> {
         let (sets, mut found) = (&self.tableau.logic.sets, Vec::new());
         for label in labels {
             let set: TermSet = match self.tableau.plan(label.clone()) {
                 Err(Stop::Clash(_)) => continue,
                 outcome => outcome?.terms.clone(),
             };
-            let ordinary = sets.members(&set, TRIES, &(self.hint)(step)).terms;
+            let ordinary = sets.members(&set, TRIES + 2 * more, &(self.hint)(step)).terms;
             let ends = [End::Least, End::Greatest].into_iter().filter_map(|end| sets.border(&set, end));
             for term in ordinary.iter().copied().take(1).chain(ends).chain(ordinary.iter().copied()) {
                 if !found.contains(&term) {

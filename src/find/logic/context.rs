@@ -2,7 +2,7 @@
 
 use super::{formula::Formulas, paths::Paths};
 use crate::{
-    find::terms::{Pattern, PatternEdit, TermSets, pattern_edits},
+    find::terms::{Pattern, TermSets, pattern_edits},
     rdf::Terms,
     support::Map,
 };
@@ -18,7 +18,7 @@ pub struct Logic<'a> {
     pub sets: TermSets<'a>,
     pub(super) paths: Paths<'a>,
     translations: Cell<u32>,
-    pattern_edits: RefCell<Map<Pattern, Rc<[PatternEdit]>>>,
+    pattern_edits: RefCell<Map<Pattern, Rc<[Pattern]>>>,
 }
 
 impl<'a> Logic<'a> {
@@ -28,7 +28,7 @@ impl<'a> Logic<'a> {
     }
 
     /// Compiling them is costly, so they are remembered.
-    pub fn pattern_edits(&self, pattern: Pattern) -> Rc<[PatternEdit]> {
+    pub fn pattern_edits(&self, pattern: Pattern) -> Rc<[Pattern]> {
         self.pattern_edits.borrow_mut().entry(pattern).or_insert_with_key(|own| pattern_edits(own).into()).clone()
     }
 

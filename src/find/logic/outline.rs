@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     engine::Model,
-    query::{Expr, Op, Operator, Place, Scalar, Slot, Step},
+    query::{Expr, Op, Operator, Place, Scalar, Slot, Slots, Step},
     rdf::Terms,
     shapes::QueryId,
 };
@@ -38,7 +38,10 @@ pub fn outline(logic: &Logic, model: &Model, query: QueryId, variable: &str) -> 
             whole.extend(all.last());
         }
     }
-    let is_exact = whole.len() == all.len() && reader.is_literal.get() && is_plain(logic.terms, plan.body());
+    let is_exact = whole.len() == all.len()
+        && reader.is_literal.get()
+        && is_plain(logic.terms, plan.body())
+        && !leaks(plan.body(), &plan.pre_bound());
     Outline { formula: logic.formulas.or(all), whole: logic.formulas.or(whole), is_exact }
 }
 
@@ -51,6 +54,36 @@ fn is_plain(terms: &Terms, op: &Op) -> bool {
         Op::Filter(expr) => is_plain_test(terms, expr),
         _ => false,
     }
+}
+
+/// Whether a variable that no link binds is in two tests. Conditions would take the two for one variable.
+fn leaks(op: &Op, outer: &Slots) -> bool {
+    fn tests<'e>(expr: &'e Expr, found: &mut Vec<&'e Expr>) {
+        match expr {
+            Expr::Apply(Operator::Not | Operator::And | Operator::Or, operands) => {
+                operands.iter().for_each(|own| tests(own, found))
+            }
+            test => found.push(test),
+        }
+    }
+    let (mut bound, mut free, mut all) = (outer.clone(), Slots::new(), Vec::new());
+    bound.extend(op.joined().iter().flat_map(Op::places).filter_map(|place| place.slot()));
+    let mut is_repeated = |slots: Slots| slots.difference(&bound).any(|&slot| !free.insert(slot));
+    for part in op.joined() {
+        match part {
+            Op::Filter(expr) => tests(expr, &mut all),
+            Op::Union(ops) | Op::All(ops)
+                if is_repeated(part.mentions()) || ops.iter().any(|own| leaks(own, &bound)) =>
+            {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    all.into_iter().any(|test| {
+        is_repeated(Op::Filter(test.clone()).mentions())
+            || matches!(test, Expr::Exists(inner, _) if leaks(inner, &bound))
+    })
 }
 
 fn is_plain_test(terms: &Terms, expr: &Expr) -> bool {

@@ -45,8 +45,9 @@ impl Clash {
         self.axioms.dedup();
     }
 
+    /// An option of a disjunction is there only as the fact that rules it out.
     pub fn uses(&self, formula: Formula) -> bool {
-        self.formulas.binary_search(&formula).is_ok()
+        [formula, !formula].iter().any(|own| self.formulas.binary_search(own).is_ok())
     }
 }
 

@@ -128,12 +128,14 @@ impl Rules<'_> {
             let fact = branch.facts[position].formula;
             let is_source = match formulas.form(fact) {
                 Form::Related(related) => {
-                    matches!(related.relation, Relation::Subset | Relation::Ordered(Comparison::Less))
+                    fact.is_positive()
+                        && matches!(related.relation, Relation::Subset | Relation::Ordered(Comparison::Less))
                 }
-                Form::Closed(_) | Form::AtLeastAlong(_) | Form::Test(Test::OneOf(_)) => true,
+                Form::Closed(_) | Form::AtLeastAlong(_) | Form::Test(Test::OneOf(_)) => fact.is_positive(),
+                Form::UniqueLang(_) => !fact.is_positive(),
                 _ => false,
             };
-            if !is_source || !fact.is_positive() {
+            if !is_source {
                 continue;
             }
             for other in 0..branch.facts.len() {
@@ -145,7 +147,7 @@ impl Rules<'_> {
         Ok(())
     }
 
-    /// What follows from a form that holds, together with another fact.
+    /// What follows from a form, with the sign that [`Self::combine`] asks of it, together with another fact.
     fn joined(&self, source: &Form, other: Formula) -> Option<Formula> {
         let formulas = &self.logic.formulas;
         match (source, formulas.form(other), other.is_positive()) {
@@ -176,6 +178,13 @@ impl Rules<'_> {
             (Form::AtLeastAlong(more), Form::AtLeastAlong(fewer), false) => {
                 let is_same = more.path == fewer.path && [more.filler, Formula::TRUE].contains(&fewer.filler);
                 (is_same && fewer.least <= more.least).then_some(Formula::FALSE)
+            }
+            (&Form::UniqueLang(step), &Form::AtLeast(Count { least: 1, path, filler }), false) if path == step => {
+                let (Form::Test(Test::OneOf(members)), false) = (formulas.form(filler), filler.is_positive()) else {
+                    return None;
+                };
+                let tags = members.iter().filter_map(|&member| self.logic.terms.literal(member)?.language);
+                Some(formulas.or(tags.map(|tag| formulas.at_least(2, step, formulas.test(Test::Tag(tag.into()))))))
             }
             (Form::Test(Test::OneOf(members)), &Form::Class(class), false) => {
                 let instances = members.iter().copied().filter(|&member| self.is_known_instance(member, class));

@@ -7,14 +7,8 @@ use std::ops::Range;
 /// What a class may be widened by, each with one of its characters.
 const ADDITIONS: [(&str, &str); 5] = [("0-9", "5"), ("a-z", "m"), ("A-Z", "M"), (r"\-", "-"), (" ", " ")];
 
-pub struct PatternEdit {
-    pub pattern: Pattern,
-    /// What changed, for a comment.
-    pub words: String,
-}
-
 /// A repeat, class, alternative, literal or anchor changed, in both directions. Each compiles.
-pub fn pattern_edits(pattern: &Pattern) -> Vec<PatternEdit> {
+pub fn pattern_edits(pattern: &Pattern) -> Vec<Pattern> {
     let mut editor = Editor { pattern, pieces: pattern.pieces(), edits: Vec::new(), texts: Set::default() };
     editor.texts.insert(pattern.text().to_owned());
     for at in 0..editor.pieces.len() {
@@ -36,7 +30,7 @@ pub fn pattern_edits(pattern: &Pattern) -> Vec<PatternEdit> {
 struct Editor<'p> {
     pattern: &'p Pattern,
     pieces: Vec<Piece>,
-    edits: Vec<PatternEdit>,
+    edits: Vec<Pattern>,
     texts: Set<String>,
 }
 
@@ -54,17 +48,12 @@ impl<'p> Editor<'p> {
     }
 
     fn replace(&mut self, span: Range<usize>, new: &str) {
-        let (text, old) = (self.pattern.text(), &self.pattern.text()[span.clone()]);
-        let words = match (old, new) {
-            ("", _) => format!("with {new} added"),
-            (_, "") => format!("without {old}"),
-            _ => format!("with {new} for {old}"),
-        };
+        let text = self.pattern.text();
         let edited = [&text[..span.start], new, &text[span.end..]].concat();
         if self.texts.insert(edited.clone())
             && let Some(pattern) = Pattern::new(&edited, self.pattern.flags())
         {
-            self.edits.push(PatternEdit { pattern, words });
+            self.edits.push(pattern);
         }
     }
 
@@ -170,12 +159,10 @@ impl<'p> Editor<'p> {
     }
 
     fn case(&mut self) {
-        let (flags, words) = match self.pattern.flags() {
-            flags if flags.contains('i') => (flags.replace('i', ""), "without the flag i"),
-            flags => (format!("{flags}i"), "with the flag i"),
-        };
+        let own = self.pattern.flags();
+        let flags = if own.contains('i') { own.replace('i', "") } else { format!("{own}i") };
         if let Some(pattern) = Pattern::new(self.pattern.text(), &flags) {
-            self.edits.push(PatternEdit { pattern, words: words.to_owned() });
+            self.edits.push(pattern);
         }
     }
 }

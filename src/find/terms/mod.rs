@@ -19,7 +19,7 @@ mod sort;
 mod spell;
 pub mod words;
 
-pub use edits::{PatternEdit, pattern_edits};
+pub use edits::pattern_edits;
 pub use line::{End, step};
 pub use ordinary::{Hint, NAMESPACE};
 pub use pattern::{Pattern, matches_everything};
