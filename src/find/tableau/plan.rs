@@ -68,9 +68,10 @@ impl Plan {
         formula == Formula::TRUE || self.facts.binary_search(&formula).is_ok()
     }
 
-    /// About how many triples the node itself has.
-    pub fn size(&self) -> usize {
-        self.classes.len() + self.steps.iter().map(|values| values.groups.len()).sum::<usize>()
+    /// Whether it gives the node more classes than another does, or as many and more values.
+    pub fn is_larger_than(&self, other: &Self) -> bool {
+        let size = |plan: &Self| (plan.classes.len(), plan.steps.iter().map(|own| own.groups.len()).sum::<usize>());
+        size(self) > size(other)
     }
 
     pub fn values(&self, step: Step) -> Option<&Values> {

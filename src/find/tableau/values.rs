@@ -191,7 +191,7 @@ impl<'a> Counter<'a> {
         let Some(&quota) = self.upper.get(position) else { return self.take(candidate) };
         let outside = self.extended(&candidate.label, !quota.filler)?;
         // Keeping out comes second where it takes more triples, as a further class does.
-        let is_dear = outside.as_ref().is_some_and(|outside| outside.plan.size() > candidate.plan.size());
+        let is_dear = outside.as_ref().is_some_and(|outside| outside.plan.is_larger_than(&candidate.plan));
         if is_dear && quota.left > 0 && self.avoid(candidate, position + 1)? {
             return Ok(true);
         }
