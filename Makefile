@@ -106,6 +106,7 @@ test-install: $(VENV)
 
 lint: $(NODE) $(VENV)
 	$(CARGO) fmt --check
+	$(CARGO) check --locked
 	@# A line here is a dependency that the tests build a second time, with other features.
 	! comm -23 <($(call features,normal)) <($(call features,normal --edges dev)) | grep .
 	$(CARGO) clippy --locked --all-targets --test '*' -- -D warnings

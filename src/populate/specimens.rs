@@ -3,7 +3,7 @@
 use super::edges::{Goal, Topic};
 use crate::{
     find::{Answer, Draft, Edit, Finder, Formula, Obstacle, Premises, Question, Reading, Stop},
-    shapes::{ConstraintId, ShapeId},
+    shapes::{Check, ConstraintId, ShapeId},
     support::error::Result,
 };
 use std::collections::VecDeque;
@@ -89,7 +89,12 @@ impl Maker<'_, '_> {
 
     /// Gives each focus as many goals as the tableau has a plan for.
     pub fn packed(&self, topic: Topic, goals: &[Goal]) -> VecDeque<Pack> {
-        let width = if matches!(topic, Topic::Constraint(_)) { MEMBERS } else { usize::MAX };
+        let width = match topic {
+            // To see whether one value can serve several would take the product of all their automata.
+            Topic::Constraint(own) if matches!(self.premises.translation.shapes[own].check, Check::Pattern(_)) => 1,
+            Topic::Constraint(_) => MEMBERS,
+            _ => usize::MAX,
+        };
         let (mut waiting, mut packs) = (goals.to_vec(), VecDeque::new());
         while let Some(&Goal { selects, .. }) = waiting.first() {
             let alike = waiting.iter().filter(|goal| goal.selects == selects).map(|goal| goal.rest);
