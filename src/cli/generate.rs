@@ -29,7 +29,7 @@ pub struct Args {
     /// Make a benchmark that rewards repairing: each case can be solved from its prompt, and few by deleting
     #[arg(long)]
     fair: bool,
-    /// Make a benchmark that takes reasoning: systematic, distant, ambiguous and crossed errors that mend cannot undo
+    /// Make a benchmark beyond simple repairers: systematic, distant, ambiguous and crossed errors that mend cannot undo
     #[arg(long)]
     hard: bool,
     #[command(flatten)]
