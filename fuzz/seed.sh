@@ -22,7 +22,7 @@ for case in fixtures/*/suite/k*/case-*; do
   printf '<think>\n~~~\nCLEAR ALL\n~~~\n</think>\nSo:\n```sparql\n%s\n```\nDone.' "$(cat "$case/repair.ru")" | seed reply
 done
 grep -rhoP 'sh:pattern "\K[^"]*' fixtures | sort -u | while read -r pattern; do
-  printf '%s\ni\nAHU-101' "${pattern//\\\\/\\}" | seed pattern
+  printf '%s\n\nAHU-101' "${pattern//\\\\/\\}" | seed pattern
 done
 for pattern in '^(?=.*\d)(?!a)\p{Lu}\i\c*$' '(a|[^b-d-[c]]{1,3}?)\1.\s'; do
   printf '%s\nsmx\nAa1' "$pattern" | seed pattern

@@ -70,7 +70,6 @@ mod find;
 // cargo-fuzz sets `fuzzing`. No other build of the library has this.
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
-#[path = "tests/fuzz.rs"]
 pub mod fuzz;
 mod lint;
 mod pipeline;

@@ -60,7 +60,7 @@ pub struct Args {
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
     let number = number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a percentage from 0 to 100")?;
-    if text == "1" {
+    if number == 1.0 && !text.ends_with('%') && !text.starts_with("1.0") {
         return Err("this may be a percentage or a fraction; write 1% or 100%");
     }
     let is_fraction = number <= 1.0 && text.contains('.') && !text.ends_with('%');
@@ -76,8 +76,12 @@ pub fn run(mut args: Args, console: &Console) -> Result<()> {
     let examples = [&args.folders[..], &args.valid, &args.invalid].concat();
     let subject = format!("examples in {}; shapes in {}", io::names(&examples), io::names(&args.inputs.graph_paths()));
     let (reports, is_json) = (Reports { junit: args.junit.take(), html: args.html.take(), subject }, args.json);
-    reports.check(&[args.inputs.paths(), examples, Vec::from_iter(args.accepted.baseline.clone())].concat())?;
-    let tested = test(args, console);
+    let mut inputs = [args.inputs.paths(), examples].concat();
+    inputs.extend(args.accepted.baseline.clone());
+    // Any word of the other validator's command may name its script.
+    inputs.extend(args.validator.iter().filter_map(|line| shlex::split(line)).flatten().map(PathBuf::from));
+    reports.check(&inputs)?;
+    let tested = test(args, reports.html.is_some(), console);
     if let Ok(tested) = &tested {
         io::stdout_to_the_end(|out| match is_json {
             true => Ok(writeln!(out, "{}", serde_json::to_string(tested).map_err(std::io::Error::from)?)?),
@@ -91,7 +95,8 @@ pub fn run(mut args: Args, console: &Console) -> Result<()> {
     verdict(&tested)
 }
 
-fn test(args: Args, console: &Console) -> Result<Tested> {
+/// Only a page has room for the warnings of `lint`.
+fn test(args: Args, has_page: bool, console: &Console) -> Result<Tested> {
     let mut files = args.inputs.paths();
     files.extend(examples::documents(args.inputs.graph_paths().iter())?);
     let inputs = args.inputs.graphs()?;
@@ -103,7 +108,7 @@ fn test(args: Args, console: &Console) -> Result<Tested> {
         return Err(error.hint("pass an example with --valid, or what all examples share with --ontology"));
     }
     let accepts_skipped = inputs.options.on_unsupported == OnUnsupported::Skip;
-    let options = lint::Options { errors_only: true, accepts_skipped, ..args.accepted.options()? };
+    let options = lint::Options { errors_only: !has_page, accepts_skipped, ..args.accepted.options()? };
     let world = World::load(world::Inputs { expects_failures: true, keeps_places: true, ..inputs }, console.run())?;
     files.extend(world.shapes_files().map(PathBuf::from));
     let outside = args.validator.map(|line| Outside::new(&line, args.timeout, &world)).transpose()?;

@@ -51,6 +51,9 @@ impl Listed {
             }
             let bytes = std::fs::read(&file).at(file.display())?;
             let manifest = Manifest::parse(world, &world.terms(), &file, &bytes, run)?;
+            if manifest.is_cut_short {
+                unrun.extend(typed(&file).map(cut_short));
+            }
             for (name, entry) in manifest.entries {
                 let place = folder.join(name);
                 if let Some(verdict) = entry.verdict.filter(|_| Format::of_path(&place).is_some())
@@ -58,9 +61,11 @@ impl Listed {
                 {
                     examples.push(Example { file, place: place.clone(), verdict });
                 }
-                if !place.symlink_metadata().is_ok_and(|found| !found.is_dir())
-                    && let Some(file) = typed(&place)
-                {
+                // `examples` starts each file with a comment, so one of no bytes has lost its text.
+                let is_emptied = entry.digest.is_some() && place.metadata().is_ok_and(|file| file.len() == 0);
+                let is_gone = !place.symlink_metadata().is_ok_and(|found| !found.is_dir());
+                if let Some(file) = typed(&place).filter(|_| is_gone || is_emptied) {
+                    examples.retain(|example| example.place != place);
                     unrun.push(missing(file, Verdict::of_name(&place).or(entry.verdict), &entry.recorded));
                 }
                 records.insert(place, entry.recorded);
@@ -77,9 +82,14 @@ impl Listed {
 }
 
 fn missing(file: String, verdict: Option<Verdict>, recorded: &Recorded) -> Outcome {
-    let found = "no such file; restore it, or run `misshape examples` again";
+    let found = "no such file, or an empty one; restore it, or delete it and run `misshape examples` again";
     let problem = Mismatch::new(Kind::Missing, format!("the example that {} lists", manifest::FILE), found);
     Outcome::new(file, verdict, vec![Mismatch { constraint: recorded.label.clone(), ..problem }])
+}
+
+fn cut_short(manifest: String) -> Outcome {
+    let found = "one that is empty or cut short; restore it, or delete it and run `misshape examples` again";
+    Outcome::new(manifest, None, vec![Mismatch::new(Kind::Missing, "a manifest that describes each test", found)])
 }
 
 fn without_valid_example(manifest: String) -> Outcome {

@@ -1,7 +1,10 @@
 //! The result of a test run. `test --json` writes it as it is, and every other form is made from it.
 
 use super::{Coverage, Verdict};
-use crate::{lint::Finding, support::text::counted};
+use crate::{
+    lint::{Finding, Level},
+    support::text::counted,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -18,6 +21,9 @@ pub struct Tested {
     pub min_coverage: Option<f64>,
     /// The errors that `lint` finds in the shapes, less those that are accepted.
     pub findings: Vec<Finding>,
+    /// Its warnings, which fail nothing.
+    #[serde(skip)]
+    pub mild_findings: Vec<Finding>,
     pub warnings: Vec<String>,
 }
 
@@ -143,11 +149,14 @@ impl Tested {
             coverage,
             min_coverage: None,
             findings: Vec::new(),
+            mild_findings: Vec::new(),
             warnings: Vec::new(),
         }
     }
 
-    pub fn add_findings(&mut self, errors: Vec<Finding>) {
+    pub fn add_findings(&mut self, findings: Vec<Finding>) {
+        let (errors, warnings): (Vec<_>, _) = findings.into_iter().partition(|finding| finding.level == Level::Error);
+        self.mild_findings = warnings;
         self.ok &= errors.is_empty();
         self.findings = errors;
     }

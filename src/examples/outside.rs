@@ -40,6 +40,8 @@ static DENIED: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"(not|n't) conform|^\W*(the )?(data )?(graph )?(is )?(not valid|invalid|non-?conform\w*)\W*$";
     Regex::new(&format!("(?im-u){words}")).expect("a fixed pattern")
 });
+static COMPLAINED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?im-u)^\W*(error|fatal)\b").expect("a fixed pattern"));
 /// Python, Java and Node.js die with status 1, which is also the status of invalid data.
 static DIED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m-u)^Traceback \(|^Exception in thread|^\s+at .+:\d+\)?$|Validation Failure")
@@ -135,14 +137,22 @@ enum Answer {
     Stated(Verdict),
     /// It printed no verdict, and its status was 0 or 1.
     Status(Verdict),
+    /// It printed both verdicts, or an error and status 0.
+    Unclear,
     Crashed(ExitStatus),
     TimedOut(Duration),
 }
 
 impl Reply {
-    /// Whether this shows that the validator's status tells invalid data from valid.
-    pub fn fails_by_status(&self) -> bool {
-        self.has_failed && matches!(self.answer, Answer::Stated(Verdict::Invalid) | Answer::Status(Verdict::Invalid))
+    /// Whether a validator gives its verdicts by status, so that its silence with status 0 means valid. It must have
+    /// exited with 1 on some invalid data, with 0 on none, and must never have said that data is valid.
+    pub fn status_tells(replies: &[&Self]) -> bool {
+        let is_invalid = |reply: &&&Self| {
+            matches!(reply.answer, Answer::Stated(Verdict::Invalid) | Answer::Status(Verdict::Invalid))
+        };
+        replies.iter().any(|reply| is_invalid(&reply))
+            && replies.iter().filter(is_invalid).all(|reply| reply.has_failed)
+            && !replies.iter().any(|reply| matches!(reply.answer, Answer::Stated(Verdict::Valid)))
     }
 
     /// What is wrong with it, if anything. Some validators exit with 0 whatever they find, so that status is a verdict
@@ -151,13 +161,14 @@ impl Reply {
         let program = self.program;
         let (kind, found) = match self.answer {
             Answer::Status(Verdict::Valid) if !status_tells => {
-                let why = "printed neither sh:conforms nor Conforms:, and never exited with 1";
+                let why = "printed neither sh:conforms nor Conforms:, and its status alone does not tell";
                 (Kind::Crash, format!("no verdict: {program} {why}"))
             }
             Answer::Stated(verdict) | Answer::Status(verdict) if verdict == expected => return None,
             Answer::Stated(verdict) | Answer::Status(verdict) => {
                 (Kind::Disagreement, format!("{verdict}, says {program}"))
             }
+            Answer::Unclear => (Kind::Crash, format!("no verdict: what {program} printed is unclear")),
             Answer::Crashed(status) => (Kind::Crash, format!("no verdict: {program} crashed ({status})")),
             Answer::TimedOut(limit) => {
                 (Kind::Timeout, format!("no verdict: {program} timed out after {limit:?}; see --timeout"))
@@ -170,13 +181,18 @@ impl Reply {
 /// What its report says, or else its words, or else its status.
 fn answer(status: ExitStatus, stdout: &[u8], stderr: &[u8]) -> Answer {
     let is_said = |pattern: &Regex| pattern.is_match(stdout) || pattern.is_match(stderr);
-    let reported = STATED.captures(stdout).or_else(|| STATED.captures(stderr));
-    let conforms = match reported {
-        Some(found) => Some(found[1].eq_ignore_ascii_case(b"true")),
-        None if is_said(&DIED) => return Answer::Crashed(status),
-        None if is_said(&DENIED) => Some(false),
-        None if is_said(&AFFIRMED) => Some(true),
-        None => None,
+    let reported = [stdout, stderr].into_iter().flat_map(|output| STATED.captures_iter(output));
+    let reported: Vec<bool> = reported.map(|found| found[1].eq_ignore_ascii_case(b"true")).collect();
+    if reported.is_empty() && is_said(&DIED) {
+        return Answer::Crashed(status);
+    }
+    let says_yes = reported.contains(&true) || is_said(&AFFIRMED);
+    let says_no = reported.contains(&false) || is_said(&DENIED);
+    let conforms = match (says_yes, says_no) {
+        (true, true) => return Answer::Unclear,
+        (false, false) if status.success() && is_said(&COMPLAINED) => return Answer::Unclear,
+        (false, false) => None,
+        _ => Some(says_yes),
     };
     match (status.code(), conforms) {
         (Some(0), Some(true)) => Answer::Stated(Verdict::Valid),

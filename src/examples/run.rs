@@ -58,7 +58,7 @@ pub fn test(
     })?;
     warn(&examples, &tried, run);
 
-    let status_tells = tried.iter().filter_map(|own| own.reply.as_ref()).any(Reply::fails_by_status);
+    let status_tells = Reply::status_tells(&Vec::from_iter(tried.iter().filter_map(|own| own.reply.as_ref())));
     let (mut results, mut bearings) = (Vec::new(), Vec::new());
     for (example, Tried { mut problems, bearings: own, reply, .. }) in examples.iter().zip(tried) {
         if let Some(problem) = reply.and_then(|reply| reply.mismatch(example.verdict, status_tells)) {

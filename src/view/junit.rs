@@ -18,12 +18,15 @@ struct TestCase {
 impl TestCase {
     fn of_example(outcome: &Outcome) -> Self {
         let first = outcome.problems.first();
+        let change = outcome.change.map(|change| format!("{}: ", change.words())).unwrap_or_default();
         let lines = outcome.problems.iter().flat_map(Mismatch::lines);
         Self {
             class: outcome.expected.map_or("misshape", Verdict::word),
             name: outcome.file.clone(),
             status: outcome.status,
-            message: first.map(|it| format!("expected {}; found {}", it.expected, it.found)).unwrap_or_default(),
+            message: first
+                .map(|it| format!("{change}expected {}; found {}", it.expected, it.found))
+                .unwrap_or_default(),
             lines: lines.map(|(indent, line)| " ".repeat(indent) + &line).collect(),
         }
     }

@@ -112,3 +112,14 @@ fn a_written_folder_needs_a_valid_example() {
     prints(scratch.sh(TEST).exits(1), "no valid example");
     scratch.turtle("tests/mine.valid.ttl", "ex:mine a ex:Box ; ex:size 1 .").sh(TEST).ok();
 }
+
+#[test]
+fn a_file_that_lost_its_text_fails_the_run() {
+    for (harm, words) in [
+        (": > tests/Box/minimal.valid.ttl", "or an empty one"),
+        (": > tests/manifest.ttl", "cut short"),
+        ("sed -i '/^<Box.size-minCount/,$d' tests/manifest.ttl", "cut short"),
+    ] {
+        prints(written().sh(format!("{harm}; {TEST}")).exits(1), words);
+    }
+}

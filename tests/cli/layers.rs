@@ -4,7 +4,7 @@ use crate::common::files;
 use std::{fs, path::Path};
 
 const ROWS: [&[&str]; 11] = [
-    &["cli", "api"],
+    &["cli", "api", "fuzz"],
     &["pipeline", "score", "view"],
     &["suite", "examples", "task"],
     &["diff", "lint", "populate", "expand", "draw", "verify"],

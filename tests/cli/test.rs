@@ -87,6 +87,8 @@ fn the_least_coverage_is_a_percentage_or_a_fraction() {
         ("100", 1),
         ("101", 2),
         ("1", 2),
+        ("01", 2),
+        ("1.", 2),
         ("1%", 0),
         ("1.0", 1),
         ("nan", 2),
@@ -146,6 +148,7 @@ fn a_report_replaces_no_input_and_no_rdf_file() {
             test(&scratch, &format!("t --context urn:c=context {flag} {file}")).refuses(flag);
         }
     }
+    test(&scratch, "t --validator 'sh context {data}' --junit context").refuses("an input");
     test(&scratch, "t --junit same --html same").refuses("the same file");
     assert!(scratch.tree("") == before);
 }
@@ -205,9 +208,16 @@ fn another_validator_is_held_to_the_same_examples() {
     );
     with("[[ $1 != *invalid* ]]").ok();
     for says_nothing in ["exit 0", "echo Done"] {
-        prints(with(says_nothing).refuses("never exited with 1"), "0 passed");
+        prints(with(says_nothing).refuses("status alone does not tell"), "0 passed");
     }
     prints(with("echo 'Does not conform, 1 violations'").exits(1), "found:    invalid, says bash");
+    for unsure in [
+        "[[ $1 == *book* ]] && echo Conforms: true; [[ $1 != *invalid* ]]",
+        "[[ $1 != *invalid* ]] && echo Error: no file >&2",
+    ] {
+        prints(with(unsure).exits(2), "no verdict");
+    }
+    prints(with("echo Conforms: true; echo Does not conform").refuses("unclear"), "0 passed");
     // As Jena does, it says so only in its report.
     with("[[ $1 == *invalid* ]] && c=false; echo \"[ a sh:ValidationReport ; sh:conforms  ${c:-true} ] .\"").ok();
     for crash in ["echo Loading; echo 'Traceback (most recent call last):' >&2; exit 1", "exit 3", "kill -9 $$"] {

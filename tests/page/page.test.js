@@ -93,6 +93,7 @@ test("a test run shows what failed first, and its file stays text", () => {
   writeFileSync(join(folder, "tests/z.invalid.ttl"), `<urn:a> <urn:b> "${HOSTILE}" .`);
   assert.equal(sh("misshape test -s shapes.ttl tests --html test.html > /dev/null || echo $?"), "1\n");
   return visit("test.html", async (page) => {
+    assert.match(await page.innerText("#cases tbody tr"), /^\s*failed.*z.invalid.ttl.*newly accepted/s);
     await page.click("#cases tbody a");
     await page.waitForSelector("dialog[open]");
     assert.ok((await page.innerText("dialog")).includes(HOSTILE));
@@ -177,7 +178,10 @@ test("a run says what the terminal says, and a reason links to its example", asy
   sh(`${writeOddRun()} --html ok.html; ${writeOddRun()} --min-coverage 50 --html gate.html || true`);
   await visit("ok.html", async (page) => {
     const header = await page.innerText("header");
-    assert.match(header, /ok, with \d warning.*examples in odd; shapes in odd.ttl.*not evaluated\s+1.*Warning: .*SERVICE/s);
+    assert.match(
+      header,
+      /ok, with \d warning.*examples in odd; shapes in odd.ttl.*not evaluated\s+1.*Warning: .*SERVICE/s,
+    );
     await page.click("#coverage small a");
     assert.match(await page.innerText("dialog"), /my file.invalid.ttl.*<urn:a> a <urn:T>/s);
   });
@@ -228,5 +232,37 @@ test("only all is 100%", async () => {
     sh("misshape stats --html nearly > nearly.html");
     const figure = "#models td[data-heading=isomorphic] b";
     await visit("nearly.html", async (page) => assert.equal(await page.innerText(figure), shown));
+  }
+});
+
+test("coverage has four states", () => {
+  const shapes = `PREFIX sh: <http://www.w3.org/ns/shacl#>
+    <urn:S> sh:targetClass <urn:T> ; sh:property [ sh:path <urn:p> ; sh:minCount 1 ; sh:minLength 0 ; sh:maxCount 1 ],
+      [ sh:path <urn:q> ; sh:datatype <urn:type> ; sh:nodeKind sh:Literal ], [ sh:path <urn:r> ; sh:minCount 0 ] .`;
+  writeFileSync(join(folder, "four.ttl"), shapes);
+  sh(`echo '<urn:a> a <urn:T> .' > a.invalid.ttl; misshape test -s four.ttl a.invalid.ttl --html four.html`);
+  return visit("four.html", async (page) => {
+    assert.match(await page.innerText("header"), /guarded\s+1 of 4 \(25%\)\s+redundant\s+1\s+dead\s+1/);
+    const states = ["any", "dead (1)", "guarded (1)", "not guarded (3)", "redundant (1)"];
+    assert.deepEqual(await options(page, "#coverage select[name=state]"), states);
+    await page.selectOption("#coverage select[name=state]", "redundant");
+    assert.match(await page.innerText("#coverage tbody"), /implied by .*sh:datatype.*sh:nodeKind/s);
+  });
+});
+
+test("the findings of lint are listed, and only an error fails the run", async () => {
+  const shapes = (more) => `PREFIX sh: <http://www.w3.org/ns/shacl#>
+    <urn:S> sh:targetClass <urn:T> ; sh:property [ sh:path <urn:p> ; sh:minCount 2 ; sh:pattern ".*" ; ${more} ] .`;
+  for (const [more, verdict, levels] of [
+    ["", "ok", ["warning"]],
+    ["sh:maxCount 1", "FAILED", ["error", "warning"]],
+  ]) {
+    writeFileSync(join(folder, "linted.ttl"), shapes(more));
+    sh("misshape test -s linted.ttl a.invalid.ttl --html linted.html || true");
+    await visit("linted.html", async (page) => {
+      assert.equal(await page.innerText("h1"), `misshape test: ${verdict}`);
+      assert.deepEqual(await page.locator("#findings .status").allInnerTexts(), levels);
+      assert.match(await page.innerText("#findings tbody"), /linted.ttl:2:/);
+    });
   }
 });

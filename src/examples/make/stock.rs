@@ -198,7 +198,7 @@ impl<'a> Stock<'a> {
 
         let shapes = folder.shapes_paths(maker.world)?;
         let manifest =
-            Manifest { is_ours: true, entries, additions }.text(maker.world, translation.logic.terms, &shapes);
+            Manifest { entries, additions, ..Manifest::default() }.text(maker.world, translation.logic.terms, &shapes);
         folder.change(Change { removed: gone, written: texts, manifest })?;
         Ok(made)
     }

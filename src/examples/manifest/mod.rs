@@ -34,6 +34,8 @@ const HEADING: &str = "# Written by `misshape examples`, which keeps it up to da
 pub struct Manifest {
     /// Whether `examples` wrote it.
     pub is_ours: bool,
+    /// Whether it is empty, or lists a test that it does not describe.
+    pub is_cut_short: bool,
     /// By the path of the example from the manifest's folder.
     pub entries: BTreeMap<String, Entry>,
     pub additions: Additions,

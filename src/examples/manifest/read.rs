@@ -41,10 +41,14 @@ impl Manifest {
                 entries.insert(name, entry);
             }
         }
+        let mut additions = Additions::find(&reader, &String::from_utf8_lossy(bytes));
+        let listed = additions.tests.len();
+        additions.tests.retain(|&test| !reader.index.properties(test).is_empty());
         Ok(Self {
+            is_cut_short: reader.index.is_empty() || additions.tests.len() < listed,
             is_ours: !reader.index.pairs(term(terms, OWN, "format")).is_empty(),
             entries,
-            additions: Additions::find(&reader, &String::from_utf8_lossy(bytes)),
+            additions,
         })
     }
 }

@@ -100,11 +100,12 @@ fn diff_text(prefixes: &Prefixes, write: impl FnOnce(&mut Diff)) -> String {
 
 impl Report {
     fn add_coverage(&mut self, coverage: &Coverage) {
-        let Coverage { guarded, unguarded, dead, constraints, .. } = coverage;
+        let Coverage { guarded, unguarded, redundant, dead, skipped, constraints, .. } = coverage;
         let share = format!("{guarded} of {} ({})", guarded + unguarded, coverage.shown());
-        self.figures.extend([("constraints guarded", share), ("dead constraints", dead.to_string())]);
-        if coverage.skipped > 0 {
-            self.figures.push(("parts of the shapes not evaluated", coverage.skipped.to_string()));
+        self.figures.push(("constraints guarded", share));
+        let beside = [("redundant", redundant), ("dead", dead), ("parts not evaluated", skipped)];
+        for (label, count) in beside.into_iter().filter(|&(_, &count)| count > 0) {
+            self.figures.push((label, count.to_string()));
         }
         let row = |Covered { name, state, why, examples, .. }: &Covered| Constraint {
             shape: name.shape.clone(),

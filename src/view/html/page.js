@@ -375,7 +375,7 @@ function showFindings() {
       ["rule", (own) => [own.rule]],
     ],
   });
-  const note = "These are what misshape lint finds in the shapes. They have no part in the verdict above.";
+  const note = "These are what misshape lint finds in the shapes. An error fails the run, and a warning does not.";
   section("findings", "Findings", make("p", { className: "faint" }, note), ...all);
 }
 
@@ -403,7 +403,8 @@ function showCoverage() {
 }
 
 function showEntries() {
-  const names = [...new Set(report.entries.flatMap((entry) => Object.keys(entry.facets)))];
+  const filled = (/** @type {Entry} */ { facets }) => Object.keys(facets).filter((name) => facets[name].length > 0);
+  const names = [...new Set(report.entries.flatMap(filled))].sort();
   const values = (/** @type {string} */ name) => (/** @type {Entry} */ entry) => entry.facets[name] ?? [];
   const cell = (/** @type {Entry} */ entry) => (/** @type {string} */ name) => [toned(values(name)(entry).join(", "))];
   const first = names.filter((name) => name === "status");
@@ -486,8 +487,8 @@ if (report.tables.length > 0) showModels();
 const charts = report.charts.flatMap(chart);
 if (charts.length > 0) section("mix", "Mix", make("div", { className: "charts" }, ...charts));
 if (report.answers.length > 0) showAnswers();
-if (report.entries.length > 0) showEntries();
 if (report.findings.length > 0) showFindings();
+if (report.entries.length > 0) showEntries();
 if (report.coverage.length > 0) showCoverage();
 followers.push(followCase);
 dialog.addEventListener("close", closeCase);

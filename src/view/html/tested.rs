@@ -27,7 +27,7 @@ pub fn of_test(tested: &Tested) -> Report {
             .map(|(label, count)| (label, count.to_string()))
             .into(),
         errors: tested.flaws().into_iter().chain(tested.shortfall()).collect(),
-        findings: tested.findings.iter().map(finding).collect(),
+        findings: tested.findings.iter().chain(&tested.mild_findings).map(finding).collect(),
         warnings: tested.warnings.clone(),
         noun: "Examples",
         entries: results.into_iter().map(entry).collect(),
@@ -63,8 +63,12 @@ fn entry(outcome: &Outcome) -> Entry {
     Entry {
         id: outcome.file.clone(),
         gist,
-        facets: [("status", vec![name(&outcome.status)]), ("expected", outcome.expected.iter().map(name).collect())]
-            .into(),
+        facets: [
+            ("status", vec![name(&outcome.status)]),
+            ("expected", outcome.expected.iter().map(name).collect()),
+            ("change", outcome.change.iter().map(|change| change.words().to_owned()).collect()),
+        ]
+        .into(),
         blocks: problems.into_iter().chain([Block { title: "The file", text }]).collect(),
         repair: None,
     }

@@ -109,7 +109,10 @@ pub fn pattern(bytes: &[u8]) -> bool {
     let [pattern, flags, text] = [(); 3].map(|()| lines.next().unwrap_or_default());
     let work = || {
         let Some(pattern) = Pattern::new(pattern, flags) else { return Ok(false) };
-        pattern_edits(&pattern);
+        // This compiles dozens of patterns, which is too slow for every input.
+        if text.is_empty() {
+            pattern_edits(&pattern);
+        }
         let Ok(matches) = pattern.compiled().is_match(text) else { return Ok(true) };
         let dictionary = Dictionary::new();
         let terms = Terms::new(&dictionary);
@@ -137,7 +140,7 @@ fn each_target_accepts_a_good_input_and_refuses_a_bad_one() {
     let quad = "<urn:a> <urn:b> \"c\\n\"@en <urn:g> .";
     let accepts = |target: fn(&[u8]) -> bool, good: &str| assert!(target(good.as_bytes()) && !target(b"(\n"), "{good}");
     accepts(nquads, quad);
-    accepts(records, include_str!("../../fixtures/format-1/cases.jsonl"));
+    accepts(records, include_str!("../fixtures/format-1/cases.jsonl"));
     accepts(rdf_patch, &format!("A {quad}"));
     accepts(reply, "<think>No.</think>\n```sparql\nDELETE WHERE { ?s a ?class }\n```");
     accepts(pattern, "^[a-c]{2}$\ni\nAb");
