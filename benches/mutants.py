@@ -222,7 +222,7 @@ def measure(arguments: argparse.Namespace, name: str, folder: Path) -> bool:
 
     def status(triples: list[Triple]) -> int:
         shapes.write(edited, triples)
-        command = [arguments.binary, "test", "-q", "-j", "1", "-s", edited, examples]
+        command = [arguments.binary, "test", "-q", "-j", "1", "--allow", "all", "-s", edited, examples]
         return subprocess.run(command, capture_output=True, check=False).returncode
 
     def outcome(mutant: Mutant) -> str:

@@ -46,10 +46,9 @@ impl Validator<'_> {
     /// An undefined shape that validation of the whole graph comes to, if there is one.
     pub fn undefined_shape(&self) -> Option<ShapeId> {
         let shapes = &self.program.shapes;
-        let roots = self.targeted_shapes();
-        let roots = roots.iter().filter(|&&root| shapes[root].is_uncertain);
+        let roots = shapes.shape_ids().filter(|&root| shapes[root].is_uncertain);
         let mut pending: Vec<Site> =
-            roots.flat_map(|&root| self.foci(root).into_iter().map(move |focus| (focus, root))).collect();
+            roots.flat_map(|root| self.foci(root).into_iter().map(move |focus| (focus, root))).collect();
         let mut seen = Set::default();
         while let Some(site @ (node, shape)) = pending.pop() {
             if shapes[shape].is_undefined {

@@ -3,6 +3,7 @@
 use super::{
     logic::Formula,
     prover::{Decision, Premises, Prover},
+    tableau::Reading,
 };
 use crate::{
     engine::is_negated,
@@ -54,7 +55,10 @@ impl Prover<'_> {
     pub fn clashes(&self) -> Vec<Clashing> {
         let (shapes, premises) = (self.translation.shapes, self.premises(self.severities[0]));
         let mut found = Vec::new();
-        for shape in shapes.shape_ids().filter(|&shape| !shapes[shape].constraints.is_empty()) {
+        let usable = usable_together(&premises);
+        for shape in
+            shapes.shape_ids().filter(|shape| !shapes[*shape].constraints.is_empty() && !usable.contains(shape))
+        {
             found.extend(of_nodes(&premises, shape));
             found.extend(shapes.path_of(shape).and_then(|_| of_values(&premises, shape)));
         }
@@ -87,6 +91,35 @@ fn clash(premises: &Premises, goal: Formula, shape: ShapeId) -> Option<Vec<Const
         Decision::Impossible(constraints) => Some(constraints),
         Decision::Open => None,
     }
+}
+
+/// Property shapes that have no clash, found in few questions: a focus can usually have a value for all at once.
+fn usable_together(premises: &Premises) -> Set<ShapeId> {
+    let (translation, theory) = (premises.translation, premises.theory);
+    let (shapes, mut usable) = (translation.shapes, Set::default());
+    for holder in shapes.shape_ids().filter(|&holder| shapes[holder].path.is_none()) {
+        let Some(focus) = theory.of_shape(holder).next().map(|position| theory.axiom(position).selects) else {
+            continue;
+        };
+        let is_untried =
+            |own: &ShapeId| shapes[*own].path.is_some() && shapes[*own].targets.is_empty() && !usable.contains(own);
+        let properties: Vec<ShapeId> = shapes.properties(holder).filter(is_untried).collect();
+        let mut groups = vec![&properties[..]];
+        while let Some(group) = groups.pop() {
+            if group.len() < 2 {
+                continue;
+            }
+            let used =
+                group.iter().flat_map(|&own| [translation.conforms(own), translation.at_least(1, own, Formula::TRUE)]);
+            let goal = translation.logic.formulas.and(used.chain([focus]).collect::<Vec<_>>());
+            if premises.tableau(Reading::Sound).plan(vec![goal]).is_ok() {
+                usable.extend(group);
+            } else {
+                groups.extend(group.chunks(group.len().div_ceil(2)));
+            }
+        }
+    }
+    usable
 }
 
 fn of_nodes(premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
@@ -134,7 +167,7 @@ fn of_values(premises: &Premises, shape: ShapeId) -> Option<Clashing> {
     let constraints = proofs?.into_iter().next()?;
     let is_ban = |&own: &ConstraintId| match &shapes[own].check {
         Check::In(members) => members.is_empty(),
-        check => matches!(check, Check::Count(Bound::Max(0))),
+        check => matches!(check, Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. }),
     };
     (!constraints.iter().any(is_ban)).then_some(Clashing { shape, lack: Lack::Value, constraints })
 }

@@ -29,12 +29,26 @@ impl Parser<'_> {
             Some(_) => self.settings.was_skipped(UNDEFINED),
             None => !self.settings.unmet_imports.is_empty(),
         };
-        let mut users = graph.index.referrers(shape).iter().map(|&(_, user)| graph.nearest_named(user));
         // Published shapes write the empty list for a shape that allows anything.
-        has_unmet
-            && shape != graph.terms.vocab().nil
-            && graph.is_undefined_shape(shape)
-            && !users.all(|user| user.is_some_and(|user| self.has_all_of_its_publisher(user, shape)))
+        if !has_unmet || shape == graph.terms.vocab().nil || !self.is_hollow(shape) {
+            return false;
+        }
+        let users: Vec<_> = graph.index.referrers(shape).iter().map(|&(_, user)| graph.nearest_named(user)).collect();
+        let is_whole = |user: Option<Id>| user.is_some_and(|user| self.has_all_of_its_publisher(user, shape));
+        !is_whole(Some(shape)) && (users.is_empty() || !users.into_iter().all(is_whole))
+    }
+
+    /// Whether a named shape has nothing to check, though it may have a type and a target. A class often is a shape
+    /// only so that others can add to it.
+    fn is_hollow(&self, shape: Id) -> bool {
+        let graph = self.graph;
+        let is_idle = |&(predicate, _): &(Id, Id)| match graph.sh_name(predicate) {
+            Some(name) => name.starts_with("target") || ["name", "description", "message", "severity"].contains(&name),
+            None => !self.components.iter().any(|component| component.requires(predicate)),
+        };
+        graph.terms.iri(shape).is_some()
+            && !self.class_shapes.contains(&shape)
+            && graph.index.properties(shape).iter().all(is_idle)
     }
 
     /// Whether the ontology that defines `user` is on the host of `shape`, and all that it imports from there was

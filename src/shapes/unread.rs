@@ -19,7 +19,7 @@ pub(super) const SHACL_PARAMETERS: &str =
 pub(super) const RULE_PARAMETERS: &str = "expectedPredicate layer ruleProcessor runOnce";
 
 const DASH_PARAMETERS: &str = "closedByTypes coExistsWith hasValueIn hasValueWithClass indexed nonRecursive reifiableBy \
-    rootClass singleLine stem subSetOf symmetric uniqueValueForClass uriStart";
+    rootClass scriptConstraint singleLine stem subSetOf symmetric uniqueValueForClass uriStart";
 
 fn is_among(words: &str, name: &str) -> bool {
     words.split(' ').any(|word| word == name)
@@ -28,7 +28,8 @@ fn is_among(words: &str, name: &str) -> bool {
 impl<'a> Graph<'a> {
     /// The name of a term of DASH that the shapes graph does not define for itself.
     pub fn undefined_dash(&self, term: Id) -> Option<&'a str> {
-        self.terms.iri(term)?.strip_prefix(DASH).filter(|_| !self.has_shacl(term))
+        let iri = self.terms.iri(term)?;
+        iri.strip_prefix(DASH).or(iri.strip_prefix("https://datashapes.org/dash#")).filter(|_| !self.has_shacl(term))
     }
 }
 

@@ -86,7 +86,38 @@ pub const VOCABULARIES: [Vocabulary; 4] = [
     Vocabulary { name: "RDFS", prefix: "rdfs", namespace: vocab::RDFS, terms: &[RDFS_TERMS] },
 ];
 
+/// No other vocabulary of the W3C has these.
+pub const TELLING_NAMES: [&str; 8] = [
+    "NodeShape",
+    "PropertyShape",
+    "targetClass",
+    "targetNode",
+    "targetSubjectsOf",
+    "targetObjectsOf",
+    "minCount",
+    "maxCount",
+];
+
+/// A namespace without its scheme, its `www.`, its last marks and its case.
+pub fn plain(namespace: &str) -> String {
+    let rest = namespace.split_once("://").map_or(namespace, |parts| parts.1);
+    rest.trim_start_matches("www.").trim_end_matches(['#', '/']).to_ascii_lowercase()
+}
+
 impl Vocabulary {
+    /// The namespace of an IRI that has one of its names, in a namespace that is nearly its own. `prefixes` are those
+    /// that the files declare.
+    pub fn near_miss<'i>(&self, iri: &'i str, prefixes: &[(String, String)]) -> Option<&'i str> {
+        let is_bound = |namespace: &str| prefixes.iter().any(|(prefix, own)| prefix == self.prefix && own == namespace);
+        let is_near = |name: &str, namespace: &str| {
+            let is_likely = || namespace.contains("w3") || is_bound(namespace);
+            plain(namespace) == plain(self.namespace) || TELLING_NAMES.contains(&name) && is_likely()
+        };
+        let namespace = |name| iri.strip_suffix(name).filter(|&own| own != self.namespace && is_near(name, own));
+        let is_own = iri.strip_prefix(self.namespace).is_some_and(|name| !name.starts_with(['#', '/']));
+        if is_own { None } else { self.names().find_map(namespace) }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.terms.iter().flat_map(|list| list.split(' '))
     }

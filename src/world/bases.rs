@@ -16,10 +16,12 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
-/// Refuses an IRI that comes of relative IRIs in two folders: in files of one name, or in files of the graph `data`.
-pub(super) fn check<const N: usize>(loader: &Loader<N>, data: usize) -> Result<()> {
+/// Refuses an IRI that comes of relative IRIs in two folders: in files of one name, or in two of one graph among
+/// the first `named`. Those after them were imported, and a relative import names a file in any folder.
+pub(super) fn check<const N: usize>(loader: &Loader<N>, named: usize) -> Result<()> {
     let mut users: Map<&str, Vec<(&Origin, PathBuf)>> = Map::default();
-    for origin in loader.origins.iter().filter(|origin| origin.base.is_some() && !origin.has_file_iris) {
+    let origins = loader.origins.iter().enumerate();
+    for (position, origin) in origins.filter(|(_, origin)| origin.base.is_some() && !origin.has_file_iris) {
         let Ok(file) = Path::new(&*origin.name).canonicalize() else { continue };
         let terms = loader.statements_of(origin).flat_map(|[s, p, o]| [s, p, if p == IMPORTS { p } else { o }]);
         for iri in terms.filter(|term| term.starts_with("<file:///")) {
@@ -28,7 +30,7 @@ pub(super) fn check<const N: usize>(loader: &Loader<N>, data: usize) -> Result<(
                 continue;
             }
             let is_confused = |(other, path): &&(&Origin, PathBuf)| {
-                let are_alike = other.base == origin.base || other.graph == data && origin.graph == data;
+                let are_alike = other.base == origin.base || other.graph == origin.graph && position < named;
                 are_alike && path.parent() != file.parent()
             };
             if let Some((other, _)) = earlier.iter().find(is_confused) {

@@ -7,6 +7,7 @@ use crate::{
         vocab::SH,
     },
     record::{Options, Role},
+    shapes::vocabulary::TELLING_NAMES,
     support::{
         Set,
         error::{At, Error, Result},
@@ -99,7 +100,13 @@ pub(super) fn check_folders(inputs: &Inputs, run: Run) -> Result<()> {
     for (role, sources) in roles {
         for folder in sources.iter().filter_map(Source::path).filter(|path| path.is_dir()) {
             let mut unread = paths_under(folder)?;
-            unread.retain(|path| (is_rdf(path) || read::foreign_syntax(path).is_some()) && is_unread(path));
+            let is_misnamed = |path: &Path| {
+                let is_plain = path.is_file() && path.extension().is_none_or(|extension| extension == "txt");
+                role == Role::Shapes && is_plain && has_shapes(path, &inputs.options) == Some(true)
+            };
+            unread.retain(|path| {
+                is_unread(path) && (is_rdf(path) || read::foreign_syntax(path).is_some() || is_misnamed(path))
+            });
             // Examples and data are often kept beside the shapes.
             let needed = unread.iter().find(|path| role != Role::Shapes || may_have_shapes(path, &inputs.options));
             let note = needed.or(unread.first()).map(|path| not_read(path, unread.len()));
@@ -121,6 +128,7 @@ pub(super) fn check_folders(inputs: &Inputs, run: Run) -> Result<()> {
 fn not_read(path: &Path, count: usize) -> String {
     let why = match read::foreign_syntax(path) {
         Some(syntax) => format!("it is in {syntax}; convert it to Turtle"),
+        None if !is_rdf(path) => "its extension does not tell the syntax; name it *.ttl".to_owned(),
         None => format!(
             "a folder gives only the RDF files directly in it; name the subfolder {} too, or name only the files that are wanted",
             path.parent().unwrap_or(path).display()
@@ -131,22 +139,28 @@ fn not_read(path: &Path, count: usize) -> String {
 }
 
 fn may_have_shapes(path: &Path, options: &Options) -> bool {
-    let source = Source::File(path.to_owned());
-    if let Some(syntax) = read::foreign_syntax(path) {
-        return syntax.contains("SHACL") || source.raw_bytes().is_ok_and(|bytes| bytes.contains_str(SH));
+    let names_shacl = || Source::File(path.to_owned()).raw_bytes().is_ok_and(|bytes| bytes.contains_str("/shacl"));
+    match read::foreign_syntax(path) {
+        Some(syntax) => syntax.contains("SHACL") || names_shacl(),
+        None => has_shapes(path, options).unwrap_or_else(names_shacl),
     }
+}
+
+/// None if it cannot be read. A file whose name does not tell is taken for Turtle.
+fn has_shapes(path: &Path, options: &Options) -> Option<bool> {
     // A manifest of tests has SHACL's terms for results, and no others.
     let is_of_shapes = |term: &str| {
-        let name = term.strip_prefix('<').and_then(|iri| iri.strip_prefix(SH)?.strip_suffix('>'));
-        name.is_some_and(|name| name.starts_with("target") || ["NodeShape", "path", "sparql", "rule"].contains(&name))
+        let iri = term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
+        let name = iri.strip_prefix(SH).unwrap_or_default();
+        TELLING_NAMES.iter().any(|telling| iri.ends_with(telling) && iri.contains("w3"))
+            || ["target", "targetWhere", "path", "sparql", "rule"].contains(&name)
     };
-    let mut has_shapes = false;
-    let outcome = document(source, Role::Shapes, options).and_then(|document| {
-        document.read(&options.contexts, &mut |[_, p, o, _]| {
-            has_shapes |= is_of_shapes(p) || is_of_shapes(o);
-            Ok(())
-        })
+    let (source, mut found) = (Source::File(path.to_owned()), false);
+    let document =
+        Document { format: Format::of_path(path).unwrap_or(Format::TriG), base: read::default_base(&source), source };
+    let outcome = document.read(&options.contexts, &mut |[_, p, o, _]| {
+        found |= is_of_shapes(p) || is_of_shapes(o);
+        Ok(())
     });
-    has_shapes
-        || outcome.is_err() && Source::File(path.to_owned()).raw_bytes().is_ok_and(|bytes| bytes.contains_str(SH))
+    (found || outcome.is_ok()).then_some(found)
 }

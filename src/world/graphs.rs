@@ -75,6 +75,7 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
     loader.read(merges)?;
     // What is imported is not the user's to mend.
     loader.placed = None;
+    let named = loader.origins.len();
     if lacks_shapes {
         loader.copy(DATA, SHAPES, is_about_shapes);
         paths.remove(&Role::Shapes);
@@ -97,7 +98,7 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
         return Err(Error::input("there are no shapes, in the data or beside it; pass --shapes"));
     }
     if options.base.is_none() && inputs.skipped_before.is_none() {
-        bases::check(&loader, DATA)?;
+        bases::check(&loader, named)?;
     }
     let headings = headings(&loader, lacks_shapes);
     supplied.extend(headings.iter().flat_map(|heading| heading.declares.iter().cloned()));

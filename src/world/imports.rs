@@ -14,7 +14,7 @@ use std::{
 const TYPE: &str = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
 const ONTOLOGY: &str = "<http://www.w3.org/2002/07/owl#Ontology>";
 const VERSION: &str = "<http://www.w3.org/2002/07/owl#versionIRI>";
-const DECLARE: &str = "<http://www.w3.org/ns/shacl#declare>";
+const DEFINED_BY: &str = "<http://www.w3.org/2000/01/rdf-schema#isDefinedBy>";
 pub(super) const IMPORTS: &str = "<http://www.w3.org/2002/07/owl#imports>";
 
 /// What an ontology is known by. People import one with the `#` or `/` of its namespace, and without.
@@ -30,16 +30,22 @@ pub(super) struct Heading {
 }
 
 impl Heading {
-    /// Adds a document. Editors write a bare `a owl:Ontology` for each import, which is not that ontology.
+    /// Adds a document. A type, a label or a prefix for what it imports is not that ontology. A document that was
+    /// merged with one has its imports or its terms too.
     pub fn add<'t>(&mut self, statements: impl Iterator<Item = [&'t str; 3]> + Clone) {
         let mut own = Self::default();
         statements.clone().for_each(|statement| own.note(statement));
         let mut stubs = &own.declares & &own.imports;
-        if !stubs.is_empty() {
-            let described = statements.filter(|[_, p, _]| *p != TYPE);
-            for term in described.flat_map(|[s, p, o]| [s, if p == VERSION { o } else { s }]).filter_map(name) {
-                stubs.remove(term);
+        for [s, p, o] in statements {
+            if stubs.is_empty() {
+                break;
             }
+            let is_content = |stub: &String| match p {
+                IMPORTS => name(s) == Some(stub),
+                DEFINED_BY | VERSION if name(o) == Some(stub) => true,
+                _ => name(s).and_then(|term| term.strip_prefix(stub)).is_some_and(|rest| rest.starts_with(['#', '/'])),
+            };
+            stubs.retain(|stub| !is_content(stub));
         }
         self.declares.extend(&own.declares - &stubs);
         self.imports.extend(own.imports);
@@ -48,7 +54,7 @@ impl Heading {
     fn note(&mut self, [s, p, o]: [&str; 3]) {
         let owned = |term| name(term).map(str::to_owned);
         match (p, o) {
-            (TYPE, ONTOLOGY) | (DECLARE, _) => self.declares.extend(owned(s)),
+            (TYPE, ONTOLOGY) => self.declares.extend(owned(s)),
             (VERSION, _) => self.declares.extend([s, o].into_iter().filter_map(owned)),
             (IMPORTS, _) => {
                 self.declares.extend(owned(s));

@@ -134,7 +134,7 @@ impl World {
         let background = uncompiled.background();
         let mut store = Store::new(background.clone(), Reference::triples(reference.quads()));
         let parsed = dictionary.growing(|terms| {
-            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.prefixes, skips, of_shapes)?;
+            spelling::check(terms, &uncompiled.shapes_graph, &uncompiled.setup.declared_prefixes, skips, of_shapes)?;
             uncompiled.parse(terms, &store.own, of_shapes)
         })?;
         let options = &mut uncompiled.options;

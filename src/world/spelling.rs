@@ -1,7 +1,7 @@
 //! Shapes in a namespace that is nearly SHACL's. They would check nothing, and all data would conform.
 
 use crate::{
-    rdf::{Id, Index, Prefixes, Terms, vocab::SH},
+    rdf::{Id, Index, Terms, vocab::SH},
     shapes::vocabulary,
     support::{
         error::{Error, Result},
@@ -10,17 +10,11 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-pub(super) fn check(terms: &Terms, shapes: &Index, prefixes: &Prefixes, skips: bool, run: Run) -> Result<()> {
+pub(super) fn check(terms: &Terms, shapes: &Index, prefixes: &[(String, String)], skips: bool, run: Run) -> Result<()> {
     let classes = shapes.pairs(terms.vocab().rdf_type).iter().map(|&(_, class)| class);
     let used: BTreeSet<Id> = shapes.predicates().iter().copied().chain(classes).collect();
-    let is_near = |namespace: &str| {
-        let plain = namespace.trim_end_matches(['#', '/']).to_ascii_lowercase();
-        let is_like = plain.ends_with("/shacl") || plain.ends_with("/shacl.ttl");
-        is_like && plain.contains("w3") || prefixes.iter().any(|known| known == ("sh", namespace))
-    };
-    let iris = used.into_iter().filter_map(|term| terms.iri(term)).filter(|iri| !iri.starts_with(SH));
-    let namespaces = iris.flat_map(|iri| vocabulary::SHACL.names().filter_map(move |name| iri.strip_suffix(name)));
-    let wrong: BTreeSet<&str> = namespaces.filter(|&namespace| is_near(namespace)).collect();
+    let iris = used.into_iter().filter_map(|term| terms.iri(term));
+    let wrong: BTreeSet<&str> = iris.filter_map(|iri| vocabulary::SHACL.near_miss(iri, prefixes)).collect();
     for namespace in wrong {
         let fault =
             format!("the shapes use the namespace <{namespace}>, and SHACL's is <{SH}>, so those check nothing");

@@ -178,6 +178,10 @@ fn what_is_not_read_is_named() {
         Scratch::world("", "").write(name, text).run(&["validate", "-d", "data.ttl", "-s", name]).refuses(words);
     }
     let scratch = Scratch::world("ex:a a ex:Item .", "");
+    for namespace in ["http://www.w3.org/ns/shalc#", "http://www.w3.org/ns/shacl#/", "http://example.org/shacl#"] {
+        scratch.write("z.ttl", format!("@prefix sh: <{namespace}> . <urn:S> sh:targetClass <urn:C> ."));
+        scratch.sh(format!("misshape validate {WORLD} -s z.ttl")).refuses(namespace);
+    }
     let near = format!("{NAMED} ex:T <https://www.w3.org/ns/shacl#maxLength> 1 .");
     scratch.turtle("near.ttl", &near).sh("misshape validate -d data.ttl -s near.ttl").refuses("<https:");
     scratch.sh("misshape validate -d data.ttl -s near.ttl --on-unsupported skip").exits(1).says("<https:");
@@ -195,7 +199,9 @@ fn a_folder_with_more_than_is_read_is_refused() {
     validate("--on-unsupported skip").exits(1).says("all/more/deep/b.ttl").says("1 failure");
     validate("-s all/more/deep").exits(1).says("2 failures");
     validate("--imports all/more").exits(1).says("1 failure");
-    scratch.write("all/c.shaclc", "");
+    scratch.turtle("all/d.txt", NAMED).write("all/NOTES", "See http://www.w3.org/ns/shacl#targetClass.");
+    validate("-s all/more/deep").refuses("all/d.txt");
+    scratch.write("all/d.txt", "").write("all/c.shaclc", "");
     validate("-s all/more/deep").refuses("c.shaclc");
 }
 
@@ -207,9 +213,11 @@ fn relative_iris_of_two_folders_are_not_merged() {
         .turtle("b/y.ttl", "<one> a ex:Item .")
         .turtle("a/y.ttl", "<one> a ex:Item .")
         .turtle("c/x.ttl", "<#other> ex:p 1 .");
+    scratch.turtle("c/z.ttl", "<one> sh:deactivated true .");
     let validate = |flags| scratch.sh(format!("misshape validate -s shapes.ttl -d a/x.ttl {flags}"));
     validate("-d b/x.ttl").refuses("<file:///x.ttl#it>");
     validate("-d b/y.ttl").refuses("<file:///one>");
+    validate("-s b/y.ttl -s c/z.ttl").refuses("<file:///one>");
     validate("-d b/x.ttl --base urn:one").ok();
     validate("-d a/y.ttl -d c/x.ttl").ok();
     let query = "sh:targetNode ex:a ; sh:sparql [ sh:select 'SELECT $this { $this <p> 1 }' ] .";
@@ -220,7 +228,7 @@ fn relative_iris_of_two_folders_are_not_merged() {
 
 #[test]
 fn no_verdict_rests_on_a_shape_that_an_unmet_import_may_define() {
-    let shapes = "<urn:main> owl:imports <urn:parts> . <urn:parts> a owl:Ontology .
+    let shapes = "<urn:main> owl:imports <urn:parts> . <urn:parts> a owl:Ontology ; rdfs:label 'Parts' .
         ex:S sh:targetClass ex:Item ; sh:property [ sh:path ex:part ; sh:or ( ex:Part [ sh:nodeKind sh:Literal ] ) ] .";
     let scratch = Scratch::world("ex:a a ex:Item ; ex:part 1 .", shapes);
     scratch.sh(format!("misshape validate {WORLD}")).ok().says("ex:Part");
@@ -231,6 +239,9 @@ fn no_verdict_rests_on_a_shape_that_an_unmet_import_may_define() {
     scratch.turtle("lib/parts.ttl", "<urn:parts> a owl:Ontology . ex:Part sh:class ex:Piece .");
     assert_eq!(scratch.results("--imports lib"), ["a Or"]);
     assert_eq!(scratch.results("-s lib"), ["a Or"]);
+    for hollow in ["ex:Part a sh:NodeShape .", "ex:Part sh:nodeKind sh:IRI . ex:Imported sh:targetClass ex:Item ."] {
+        scratch.turtle("more.ttl", hollow).sh(format!("misshape validate {WORLD} -s more.ttl")).refuses("not defined");
+    }
     let own = "ex:S rdfs:isDefinedBy ex:main . ex:main a owl:Ontology ; owl:imports <http://example.com/other> .";
     scratch.turtle("own.ttl", own).sh(format!("misshape validate {WORLD} -s own.ttl")).ok();
     scratch.turtle("own.ttl", &own.replace("example.com", "example.org"));

@@ -134,6 +134,7 @@ fn any_other_term_is_refused_or_else_recorded_and_unknown() {
         ("sh:rootClass", on_p("sh:not [ sh:rootClass ex:C ]")),
         ("sh:values", on_p("sh:values 2 ; sh:minCount 2")),
         ("dash:stem", on_p("sh:not [ dash:stem 'urn:' ]")),
+        ("dash:scriptConstraint", on_p("dash:scriptConstraint [ dash:js 'false' ]")),
         ("dash:singleLine", on_p("dash:singleLine true")),
         ("dash:ListShape", on_p("sh:not dash:ListShape")),
         ("dash:AllObjectsTarget", on_p("sh:target [ a dash:AllObjectsTarget ]")),

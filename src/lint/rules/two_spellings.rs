@@ -42,7 +42,7 @@ fn among(linter: &Linter, has_role: fn(Role) -> bool) -> Vec<Flaw> {
     for (&term, weight) in weights.iter().filter(|&(&term, _)| !is_known(linter, term)) {
         let mut others = keys(linter, term).into_iter().flat_map(|key| alike[&key].iter().copied());
         let is_better = |&other: &Id| {
-            (weights[&other], other) > (*weight, term) && is_near(linter, term, other, has_role(Role::Class))
+            (weights[&other], term) > (*weight, other) && is_near(linter, term, other, has_role(Role::Class))
         };
         meant.extend(others.find(is_better).map(|other| (term, other)));
     }
@@ -81,5 +81,6 @@ fn is_near(linter: &Linter, a: Id, b: Id, are_classes: bool) -> bool {
         && own.chars().next() == other.chars().next()
         && own.chars().last() == other.chars().last();
     let is_long = own.len().min(other.len()) >= if are_classes { 5 } else { 8 };
-    is_slip(own, other) && (sorted(own) == sorted(other) || lacks_inner_letter && is_long)
+    is_slip(own, other)
+        && (sorted(own) == sorted(other) || lacks_inner_letter && is_long && strsim::osa_distance(own, other) == 1)
 }

@@ -65,7 +65,7 @@ struct Unknown {
 
 fn unknown(iri: &str) -> Option<Unknown> {
     let (vocabulary, name) = VOCABULARIES.iter().find_map(|own| Some((own, iri.strip_prefix(own.namespace)?)))?;
-    (!name.is_empty() && !vocabulary.has(name)).then(|| Unknown {
+    (!name.is_empty() && !name.starts_with(['#', '/']) && !vocabulary.has(name)).then(|| Unknown {
         message: format!("{}:{name} is not a term of {}", vocabulary.prefix, vocabulary.name),
         meant: vocabulary.meant(name),
     })

@@ -3,7 +3,7 @@
 use crate::{
     lint::{Family, Flaw, Level, Linter, Rule, uses::split},
     rdf::vocab::SH,
-    shapes::vocabulary::{VOCABULARIES, Vocabulary},
+    shapes::vocabulary::{VOCABULARIES, Vocabulary, plain},
     support::Map,
 };
 
@@ -54,21 +54,8 @@ fn check(linter: &Linter) -> Vec<Flaw> {
     flaws
 }
 
-fn plain(namespace: &str) -> String {
-    let rest = namespace.split_once("://").map_or(namespace, |parts| parts.1);
-    rest.trim_start_matches("www.").trim_end_matches(['#', '/']).to_ascii_lowercase()
-}
-
 /// The namespace that an IRI has, and the vocabulary that it seems to be of.
 fn near_miss<'i>(linter: &Linter, iri: &'i str) -> Option<(&'i str, &'static Vocabulary)> {
-    let sh = linter.world.prefixes.iter().find(|known| known.0 == "sh").map_or(SH, |known| known.1);
-    if !iri.contains("w3") && !iri.starts_with(sh) || VOCABULARIES.iter().any(|own| iri.starts_with(own.namespace)) {
-        return None;
-    }
-    VOCABULARIES.iter().find_map(|vocabulary| {
-        let is_near = |&namespace: &&'i str| {
-            plain(namespace) == plain(vocabulary.namespace) || vocabulary.namespace == SH && namespace == sh
-        };
-        Some((vocabulary.names().filter_map(|name| iri.strip_suffix(name)).find(is_near)?, vocabulary))
-    })
+    let prefixes = linter.world.declared_prefixes();
+    VOCABULARIES.iter().find_map(|vocabulary| Some((vocabulary.near_miss(iri, prefixes)?, vocabulary)))
 }

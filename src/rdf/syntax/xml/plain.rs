@@ -171,5 +171,6 @@ fn is_rdf_12(element: Node) -> bool {
     element.attribute((RDF, "parseType")) == Some("Triple")
         || element.has_attribute((RDF, "annotation"))
         || element.has_attribute((RDF, "annotationNodeID"))
+        || element.has_attribute((ITS, "dir")) && element.text().is_some_and(|text| !text.trim().is_empty())
         || is_above((ITS, "dir")) && is_above((RDF, "version"))
 }
