@@ -110,7 +110,7 @@ impl Vocabulary {
     pub fn near_miss<'i>(&self, iri: &'i str, prefixes: &[(String, String)]) -> Option<&'i str> {
         let is_bound = |namespace: &str| prefixes.iter().any(|(prefix, own)| prefix == self.prefix && own == namespace);
         let is_near = |name: &str, namespace: &str| {
-            let is_likely = || namespace.contains("w3") || is_bound(namespace);
+            let is_likely = || namespace.contains("w3.org") && namespace.ends_with(['#', '/']) || is_bound(namespace);
             plain(namespace) == plain(self.namespace) || TELLING_NAMES.contains(&name) && is_likely()
         };
         let namespace = |name| iri.strip_suffix(name).filter(|&own| own != self.namespace && is_near(name, own));

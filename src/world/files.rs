@@ -152,7 +152,7 @@ fn has_shapes(path: &Path, options: &Options) -> Option<bool> {
     let is_of_shapes = |term: &str| {
         let iri = term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
         let name = iri.strip_prefix(SH).unwrap_or_default();
-        TELLING_NAMES.iter().any(|telling| iri.ends_with(telling) && iri.contains("w3"))
+        TELLING_NAMES.iter().any(|telling| iri.ends_with(telling) && iri.contains("w3.org"))
             || ["target", "targetWhere", "path", "sparql", "rule"].contains(&name)
     };
     let (source, mut found) = (Source::File(path.to_owned()), false);

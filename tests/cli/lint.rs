@@ -120,6 +120,7 @@ fn what_is_meant_is_left_alone() {
         on_p("sh:pattern '^[a|b]\\\\|(c|d)$'"),
         on_p("sh:pattern '^.*$' ; sh:example 'a' ; sh:node []"),
         on_p("sh:class ex:A ; sh:defaultValue ex:a"),
+        on_p("sh:class <http://www.w3.org/ns/other#ListNodeShape>"),
         on_p("sh:or ( [ sh:class ex:TapSymmetrical ] [ sh:class ex:TapAsymmetrical ] )"),
         on_p("sh:class ex:A ; sh:qualifiedValueShape [ sh:class ex:A ] ; sh:qualifiedMaxCount 0"),
         on_p("sh:or ( [ sh:class ex:Type1 ] [ sh:class ex:Type2 ] ) ; sh:disjoint ex:xOffset, ex:yOffset, ex:xOffsets"),
