@@ -171,7 +171,7 @@ function writeOddRun() {
     <urn:Odd> sh:targetClass <urn:T> ; sh:sparql [ sh:select "SELECT $this { SERVICE <urn:s> {} }" ] .`;
   writeFileSync(join(folder, "odd.ttl"), shapes);
   sh(`mkdir -p odd; echo '<urn:a> a <urn:T> .' > 'odd/my file.invalid.ttl'`);
-  return "misshape test -s odd.ttl odd --on-unsupported skip";
+  return "misshape test -s odd.ttl odd --on-unsupported skip --allow all";
 }
 
 test("a run says what the terminal says, and a reason links to its example", async () => {
