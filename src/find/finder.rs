@@ -103,9 +103,14 @@ impl<'a> Finder<'a> {
             let (draft, failures) = (checked.draft, checked.failures);
             self.ground = draft;
             let Some(first) = failures.first() else { return Ok(()) };
-            for failure in failures.iter().filter(|failure| failure.constraint == first.constraint) {
+            // Where mending only moves a failure to new nodes, another round would do the same, for ever.
+            let is_last = self.unmet.iter().any(|earlier| earlier.constraint == first.constraint);
+            for failure in failures.iter().filter(|failure| is_last || failure.constraint == first.constraint) {
                 self.tolerated.insert((failure.focus, failure.constraint));
                 self.unmet.push(failure.clone());
+            }
+            if is_last {
+                return Ok(());
             }
         }
     }
