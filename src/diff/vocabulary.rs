@@ -167,6 +167,7 @@ impl Search<'_, '_> {
         let is_meta =
             |class: Id| self.is_in(class, &[RDF, RDFS, OWL, SH]) && !terms.text(class).ends_with("#NamedIndividual>");
         !version.named.contains_key(&node)
+            && !self.reads.predicates.contains_key(&node)
             && !background.objects(node, terms.vocab().rdf_type).any(is_meta)
             && !background.properties(node).iter().any(|link| self.is_in(link.0, &[SH]))
     }

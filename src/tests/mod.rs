@@ -1,6 +1,7 @@
 //! Seeded property tests that need the crate's insides. `CASES` replaces each one's number of cases.
 
 mod corpus;
+mod diff;
 mod explain;
 mod find;
 mod incremental;
