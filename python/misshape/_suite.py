@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,10 @@ from ._program import Error, Pipe, command, run
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+# The program would take these for the task, the answer or a question, and not carry them.
+_RESERVED = ("case", "sparql", "patch", "query")
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
 
 
 class Suite:
@@ -34,12 +39,15 @@ class Suite:
 
     def score(self, id: str, completion: str | Sequence[str], **fields: object) -> dict[str, Any]:
         """The score of a model's whole reply to the task with this id or uid. It carries `fields`, such as `model`."""
+        for name in _RESERVED:
+            if fields.get(name) is not None:
+                raise ValueError(f"a score cannot carry a field named `{name}`, so give it another name")
         score = self._ask({**fields, "id": id, "completion": completion})
         if not self._flags.get("feedback"):
             del score["feedback"]
         return score
 
-    def reward(self, completions: Sequence[str | Sequence[Mapping[str, Any]]], **columns: Any) -> list[float]:
+    def reward(self, completions: Sequence[str | Sequence[Mapping[str, Any]] | None], **columns: Any) -> list[float]:
         """A reward function for TRL's `GRPOTrainer`. The data set needs the tasks' `id` or `uid` as a column."""
         ids = columns.get("uid", columns.get("id"))
         if ids is None or isinstance(ids, str) or len(ids) != len(completions):
@@ -89,6 +97,9 @@ class Episode:
 
     def update(self, sparql: str) -> str:
         """Text for the model: what still fails. An update that cannot be applied is left out, and the text says why."""
+        # The program reads only the last block of a reply, and the model would not learn that the others were lost.
+        if len(_FENCE.findall(sparql)) > 2:
+            return "The update could not be applied: it has several code blocks. Send one at a time.\n"
         with self._lock:
             score = self._suite._ask({"id": self._id, "completion": [*self._updates, sparql]})
             if score["parses"]:
@@ -106,12 +117,12 @@ class Episode:
         self.__dict__.update(state, _lock=threading.Lock())
 
 
-def _text(completion: str | Sequence[Mapping[str, Any]]) -> str:
+def _text(completion: str | Sequence[Mapping[str, Any]] | None) -> str:
     """What the model said, in a completion that may be a chat."""
     if isinstance(completion, str):
         return completion
     texts: list[str] = []
-    for message in completion:
+    for message in completion or ():
         if message.get("role", "assistant") == "assistant":
             content = message.get("content") or ""
             texts += [content] if isinstance(content, str) else [part.get("text", "") for part in content]

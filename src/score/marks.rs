@@ -168,7 +168,9 @@ impl Judge<'_> {
             ..Score::default()
         };
         let newly_failing = &new.into_iter().collect();
-        let reward = Outcome { case, graphs, edits: &edits, remains: &remains, newly_failing }.reward(&marks);
+        let background = &self.world.model.store.background;
+        let reward =
+            Outcome { case, graphs, background, edits: &edits, remains: &remains, newly_failing }.reward(&marks);
         Ok(Score { reward, ..marks }.tiered())
     }
 }

@@ -1,7 +1,7 @@
 //! One mark from 0 to 1, to rank answers and to train on. `docs/scoring.md` states the formula.
 
 use crate::{
-    rdf::{Delta, Id, Quad, matching::Matcher},
+    rdf::{Delta, Id, Index, Quad, matching::Matcher},
     record::{Case, Score},
     support::{Map, Set},
 };
@@ -16,6 +16,7 @@ const PER_GUESS: usize = 10;
 pub struct Outcome<'a> {
     pub case: &'a Case,
     pub graphs: &'a Matcher<'a>,
+    pub background: &'a Index,
     /// What turns the broken graph into the repaired one.
     pub edits: &'a Delta<Quad>,
     /// For each failure of the case, whether it is still there.
@@ -56,6 +57,16 @@ fn has(quads: &[Quad], quad: &Quad) -> bool {
     quads.binary_search(quad).is_ok()
 }
 
+/// In any graph.
+fn has_triple(quads: &[Quad], quad: &Quad) -> bool {
+    quads.binary_search_by_key(&quad.triple, |quad| quad.triple).is_ok()
+}
+
+fn about(quads: &[Quad], subject: Id) -> &[Quad] {
+    let rest = &quads[quads.partition_point(|quad| quad.triple.s < subject)..];
+    &rest[..rest.partition_point(|quad| quad.triple.s == subject)]
+}
+
 impl Outcome<'_> {
     /// `marks` are all the others.
     pub fn reward(&self, marks: &Score) -> f64 {
@@ -69,7 +80,7 @@ impl Outcome<'_> {
             return 0.0;
         }
         let mut added: Map<Place, Vec<Quad>> = Map::default();
-        for quad in &self.edits.add {
+        for quad in self.edits.add.iter().filter(|quad| !self.is_copy(quad)) {
             places(quad).into_iter().for_each(|place| added.entry(place).or_default().push(*quad));
         }
         let mut still_fails = vec![false; self.case.injections.len()];
@@ -95,9 +106,21 @@ impl Outcome<'_> {
         let lost: Vec<Quad> = injection.delete.iter().map(|edit| edit.quad(terms)).collect();
         let stray: Vec<Quad> = injection.add.iter().map(|edit| edit.quad(terms)).collect();
         let restored = lost.iter().filter(|quad| has(&self.edits.add, quad)).count();
-        let removed = stray.iter().filter(|quad| has(&self.edits.delete, quad)).count();
+        let is_moved = |quad: &Quad| has_triple(&self.edits.add, quad) && !has_triple(&self.graphs.delta.delete, quad);
+        let gone: Vec<&Quad> = stray.iter().filter(|quad| has(&self.edits.delete, quad) && !is_moved(quad)).collect();
+        let focus = injection.focus.id(terms);
+        // To put one wrong quad in the place of another is not to remove it.
+        let is_swapped = |quad: &Quad| {
+            let mut stand_ins = places(quad).into_iter().filter_map(|place| added.get(&place)).flatten();
+            stand_ins.any(|other| {
+                let is_failing =
+                    [focus, other.triple.s, other.triple.o].iter().any(|it| self.newly_failing.contains(it));
+                self.is_wrong(other) && (still_fails || is_failing)
+            })
+        };
+        let (removed, is_trimmed) = (gone.iter().filter(|quad| !is_swapped(quad)).count(), !gone.is_empty());
         if restored == lost.len() && removed == stray.len() {
-            return Progress { credit: 1.0, is_settled: true, is_trimmed: removed > 0 };
+            return Progress { credit: 1.0, is_settled: true, is_trimmed };
         }
         let exact = match lost.len() {
             0 => removed as f64 / stray.len() as f64,
@@ -110,22 +133,57 @@ impl Outcome<'_> {
         let is_answered = match (lost.len(), stray.len()) {
             (0, _) => removed > 0,
             // Another branch of an `sh:or` is a guess too. If the failure is gone, something that was added did that.
-            (_, 0) => self.edits.add.iter().any(|quad| !is_others(quad)),
+            (_, 0) => self.edits.add.iter().any(|quad| !is_others(quad) && !self.is_copy(quad)),
             _ => removed > 0 && !guesses.is_empty(),
         };
         let ends = guesses.iter().flat_map(|quad| [quad.triple.s, quad.triple.o]);
-        let fails_anew = ends.chain([injection.focus.id(terms)]).any(|node| self.newly_failing.contains(&node));
+        let fails_anew = ends.chain([focus]).any(|node| self.newly_failing.contains(&node));
         let is_settled = is_answered && !still_fails && !fails_anew;
-        Progress { credit: if is_settled { (1.0 + exact) / 2.0 } else { exact }, is_settled, is_trimmed: removed > 0 }
+        Progress { credit: if is_settled { (1.0 + exact) / 2.0 } else { exact }, is_settled, is_trimmed }
+    }
+
+    fn is_wrong(&self, added: &Quad) -> bool {
+        !has(&self.graphs.delta.delete, added)
+    }
+
+    /// Shapes see the union of the graphs, so to put a triple in one more of them says nothing.
+    fn is_copy(&self, added: &Quad) -> bool {
+        self.is_wrong(added) && has_triple(self.graphs.broken, added)
     }
 
     /// The added quads that are not the repair's, less one guess for each quad that is still lost.
     fn surplus(&self) -> usize {
-        let Matcher { broken, delta, .. } = self.graphs;
-        let guesses = delta.delete.iter().filter(|quad| !has(&self.edits.add, quad)).count();
-        let wrong = self.edits.add.iter().filter(|quad| !has(&delta.delete, quad));
-        let is_new = |node: Id| broken.binary_search_by_key(&node, |quad| quad.triple.s).is_err();
-        let (all, on_new_nodes) = (wrong.clone().count(), wrong.filter(|quad| is_new(quad.triple.s)).count());
-        all.saturating_sub(guesses + on_new_nodes.min(PER_GUESS * guesses))
+        let lost: Vec<&Quad> = self.graphs.delta.delete.iter().filter(|quad| !has(&self.edits.add, quad)).collect();
+        let (copies, wrong): (Vec<&Quad>, Vec<&Quad>) =
+            self.edits.add.iter().filter(|quad| self.is_wrong(quad)).partition(|quad| self.is_copy(quad));
+        let brought = if wrong.len() > lost.len() { self.brought_nodes(&lost) } else { Set::default() };
+        let on_new_nodes = wrong.iter().filter(|quad| brought.contains(&quad.triple.s)).count();
+        copies.len() + wrong.len().saturating_sub(lost.len() + on_new_nodes.min(PER_GUESS * lost.len()))
+    }
+
+    /// The new nodes that added quads link to a focus, or to the place of a lost quad.
+    fn brought_nodes(&self, lost: &[&Quad]) -> Set<Id> {
+        let Matcher { terms, broken, .. } = *self.graphs;
+        let foci: Set<Id> = self.case.injections.iter().map(|injection| injection.focus.id(terms)).collect();
+        let open: Set<Place> = lost.iter().flat_map(|quad| places(quad)).collect();
+        let bereft: Set<Id> = lost.iter().map(|quad| quad.triple.s).collect();
+        let mentioned: Set<Id> = broken.iter().map(|quad| quad.triple.o).collect();
+        // A class or a unit is no new node, though the data may say nothing about it.
+        let is_new = |node: &Id| {
+            about(broken, *node).is_empty()
+                && (bereft.contains(node) || !mentioned.contains(node) && !self.background.has_node(*node))
+        };
+        let is_link =
+            |quad: &&Quad| foci.contains(&quad.triple.o) || places(quad).iter().any(|place| open.contains(place));
+        let linked = self.edits.add.iter().filter(is_link).flat_map(|quad| [quad.triple.s, quad.triple.o]);
+        let mut pending: Vec<Id> = linked.filter(is_new).chain(foci.iter().chain(&bereft).copied()).collect();
+        let mut reached = Set::default();
+        while let Some(node) = pending.pop() {
+            if reached.insert(node) {
+                pending.extend(about(&self.edits.add, node).iter().map(|quad| quad.triple.o).filter(is_new));
+            }
+        }
+        reached.retain(is_new);
+        reached
     }
 }

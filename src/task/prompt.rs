@@ -225,9 +225,11 @@ impl<'a> Fitter<'a> {
     }
 
     fn write(&self, draft: &Draft, left_out: &[Part]) -> Prompt {
-        let (mut cut, mut seen) = (self.cut.clone(), Set::default());
+        let mut cut = self.cut.clone();
         cut.extend(left_out.iter().map(Part::words));
-        cut.retain(|&words| seen.insert(words));
+        // One order, gravest first and then by the alphabet, since `stats --by cut` groups by this text.
+        cut.sort_unstable_by_key(|&words| (words != "failures", words));
+        cut.dedup();
         let Context { task, validator } = *self.context;
         let wording =
             Wording { task, terms: validator.view.terms, has_graph: self.options.graph != GraphContext::None };

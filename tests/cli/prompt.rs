@@ -96,6 +96,10 @@ fn max_chars_holds_and_the_task_says_what_went() {
         let cut = all.iter().find(|task| task["metadata"]["cut"] != "").unwrap();
         assert!(text(cut, "input").contains(text(&cut["metadata"], "cut")));
         shown(&scratch, cut);
+        for task in &all {
+            let cuts = text(&task["metadata"], "cut").split("; ");
+            assert!(cuts.skip_while(|&words| words == "failures").is_sorted(), "{}", task["metadata"]);
+        }
     }
     scratch.sh("misshape prompt suite --max-chars 100").refuses("--max-chars 100 is too few");
 }

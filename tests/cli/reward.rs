@@ -51,6 +51,63 @@ fn it_ranks_the_reference_a_guess_progress_deletion_and_nothing() {
     }
 }
 
+/// Scores each update on the one case of `suite`.
+#[track_caller]
+fn earns(scratch: &Scratch, expected: &[(String, f64)]) {
+    let answers: Vec<_> = expected.iter().map(|(update, _)| json!({"id": "k01/case-000", "sparql": update})).collect();
+    let scores = scratch.feed("misshape score suite", lines(&answers)).ok().all("score");
+    assert_eq!(scores.len(), expected.len());
+    for (score, (_, reward)) in scores.iter().zip(expected) {
+        has(score, json!({"parses": true, "reward": reward}));
+    }
+}
+
+#[test]
+fn a_wrong_quad_that_is_moved_or_swapped_for_another_is_not_removed() {
+    let shapes = "ex:S sh:targetClass ex:Lamp ; sh:property [ sh:path ex:colour ; sh:in ( ex:red ex:blue ) ] .";
+    let scratch = Scratch::world("ex:a a ex:Lamp .", shapes);
+    scratch.sh(format!("misshape generate {WORLD} -k 1 -n 1 --exact --out suite")).ok();
+    let replace =
+        |with: &str| format!("DELETE {{ ex:a ex:colour ?c }} INSERT {{ {with} }} WHERE {{ ex:a ex:colour ?c }}");
+    earns(
+        &scratch,
+        &[
+            (replace(""), 1.0),
+            (replace("ex:a ex:colour ex:red"), 0.9 * 0.8),
+            (replace("ex:a ex:colour 'junk'"), 0.1 * 0.8),
+            (replace("GRAPH ex:g { ex:a ex:colour ?c }"), 0.0),
+        ],
+    );
+}
+
+#[test]
+fn a_copy_in_another_graph_is_no_guess() {
+    let shapes =
+        "ex:S sh:targetClass ex:Lamp ; sh:property [ sh:path ex:colour ; sh:in ( ex:red ex:blue ex:green ) ] .";
+    let scratch = Scratch::world("ex:a a ex:Lamp ; ex:colour ex:red, ex:blue .", shapes);
+    scratch.sh(format!("misshape generate {WORLD} --kind substitute -k 1 -n 1 --exact --out suite")).ok();
+    let trim = "DELETE { ?s ex:colour ?c } WHERE { ?s ex:colour ?c FILTER(?c NOT IN (ex:red, ex:blue)) }";
+    let copy = "INSERT { GRAPH ex:g { ?s ex:colour ?c } } WHERE { ?s ex:colour ?c }";
+    earns(&scratch, &[(trim.to_owned(), 0.1), (format!("{trim} ; {copy}"), 0.1 * 0.8)]);
+}
+
+#[test]
+fn only_new_nodes_that_a_guess_links_to_are_free() {
+    let shapes = "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:bulb ; sh:minCount 1 ] .";
+    let scratch = Scratch::world("ex:a a ex:Lamp ; ex:bulb ex:b .", shapes);
+    scratch.sh(format!("misshape generate {WORLD} -k 1 -n 1 --exact --out suite")).ok();
+    let guess = |more: &str| format!("INSERT DATA {{ ex:a ex:bulb ex:new . {more} }}");
+    earns(
+        &scratch,
+        &[
+            (guess(""), 0.6),
+            (guess("ex:new ex:socket [ ex:size 27 ]"), 0.6),
+            (guess("ex:elsewhere ex:size 27"), 0.6 * 0.8),
+            (guess("ex:new a ex:Lamp . ex:Lamp ex:size 27"), 0.6 * 0.8),
+        ],
+    );
+}
+
 #[test]
 fn no_lazy_or_destructive_policy_earns_as_much_as_mend() {
     let scratch = Scratch::building();

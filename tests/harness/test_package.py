@@ -66,6 +66,20 @@ class Package(unittest.TestCase):
         self.assertEqual(self.suite.reward.__name__, "reward")
         self.assertRaises(ValueError, self.suite.reward, completions=["No idea."], prompts=["?"])
 
+    def test_a_missing_completion_earns_nothing(self):
+        self.assertEqual(self.suite.reward([None], id=[FIRST["id"]]), [0])
+
+    def test_a_carried_field_cannot_change_what_is_scored(self):
+        for name in ["case", "sparql", "patch", "query"]:
+            with self.assertRaisesRegex(ValueError, f"`{name}`"):
+                self.suite.score(FIRST["id"], FIRST["reply"], **{name: TASKS[1]["id"]})
+
+    def test_an_episode_drops_no_code_block_in_silence(self):
+        episode, block = self.suite.episode(FIRST["id"]), f"```sparql\n{FIRST['target']}\n```\n"
+        self.assertIn("several code blocks", episode.update("```\nCLEAR ALL\n```\n" + block))
+        self.assertEqual(episode.finish()["reward"], 0)
+        self.assertEqual(episode.update(block), "No failure is left.\n")
+
     def test_threads_share_one_process(self):
         with ThreadPoolExecutor(8) as pool:
             ids = [task["id"] for task in TASKS] * 20
