@@ -51,7 +51,8 @@ impl Clashing {
 
 impl Prover<'_> {
     /// Each set of constraints comes once, with the shape that is nearest to it. What is plainly meant as a ban is left
-    /// out: a maximum of no values, or one constraint that rules out all that its own shape targets.
+    /// out: a maximum of no values, a way to write "false", or one constraint that rules out all that its own shape
+    /// targets.
     pub fn clashes(&self) -> Vec<Clashing> {
         let (shapes, premises) = (self.translation.shapes, self.premises(self.severities[0]));
         let mut found = Vec::new();
@@ -59,8 +60,8 @@ impl Prover<'_> {
         for shape in
             shapes.shape_ids().filter(|shape| !shapes[*shape].constraints.is_empty() && !usable.contains(shape))
         {
-            found.extend(of_nodes(&premises, shape));
-            found.extend(shapes.path_of(shape).and_then(|_| of_values(&premises, shape)));
+            found.extend(of_nodes(self, &premises, shape));
+            found.extend(shapes.path_of(shape).and_then(|_| of_values(self, &premises, shape)));
         }
         // A shape that is there to be negated is meant to have no node.
         let is_negation = |&own: &ConstraintId| {
@@ -83,6 +84,24 @@ impl Prover<'_> {
         found.retain(|own| !own.constraints.is_empty() && seen.insert(own.constraints.clone()));
         found.sort_by_key(|own| own.shape);
         found
+    }
+
+    /// `sh:in ()`, `sh:or ()`, `sh:not []`, or `sh:node` of one of those. A negated shape that is only undefined or
+    /// turned off is no such idiom.
+    fn is_false(&self, constraint: ConstraintId) -> bool {
+        let (shapes, terms) = (self.translation.shapes, self.translation.logic.terms);
+        match &shapes[constraint].check {
+            Check::In(members) => members.is_empty(),
+            Check::Or(members) => members.is_empty(),
+            Check::Node(held) if shapes[*held].path.is_none() && shapes[*held].cycle.is_none() => {
+                matches!(shapes[*held].constraints[..], [only] if self.is_false(only))
+            }
+            Check::Not(held) => {
+                let node = shapes[*held].node;
+                terms.is_blank(node) && self.shapes_graph.properties(node).is_empty()
+            }
+            _ => false,
+        }
     }
 }
 
@@ -122,7 +141,7 @@ fn usable_together(premises: &Premises) -> Set<ShapeId> {
     usable
 }
 
-fn of_nodes(premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
+fn of_nodes(prover: &Prover, premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
     let (translation, theory) = (premises.translation, premises.theory);
     let of_target = |position| {
         let axiom = theory.axiom(position);
@@ -140,7 +159,7 @@ fn of_nodes(premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
             matches!(
                 &translation.shapes[only].check,
                 Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. } | Check::Not(_)
-            ) || matches!(&translation.shapes[only].check, Check::In(members) if members.is_empty())
+            ) || prover.is_false(only)
         }
         _ => false,
     };
@@ -149,7 +168,7 @@ fn of_nodes(premises: &Premises, shape: ShapeId) -> Vec<Clashing> {
 }
 
 /// Beside what the shapes that hold it ask of the same node, if they are all targeted.
-fn of_values(premises: &Premises, shape: ShapeId) -> Option<Clashing> {
+fn of_values(prover: &Prover, premises: &Premises, shape: ShapeId) -> Option<Clashing> {
     let (translation, theory) = (premises.translation, premises.theory);
     let (shapes, formulas) = (translation.shapes, &translation.logic.formulas);
     let used = formulas.and([translation.conforms(shape), translation.at_least(1, shape, Formula::TRUE)]);
@@ -165,9 +184,9 @@ fn of_values(premises: &Premises, shape: ShapeId) -> Option<Clashing> {
     let proofs: Option<Vec<_>> =
         foci.iter().map(|&focus| clash(premises, formulas.and([focus, used]), shape)).collect();
     let constraints = proofs?.into_iter().next()?;
-    let is_ban = |&own: &ConstraintId| match &shapes[own].check {
-        Check::In(members) => members.is_empty(),
-        check => matches!(check, Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. }),
+    let is_ban = |&own: &ConstraintId| {
+        prover.is_false(own)
+            || matches!(shapes[own].check, Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. })
     };
     (!constraints.iter().any(is_ban)).then_some(Clashing { shape, lack: Lack::Value, constraints })
 }

@@ -128,10 +128,14 @@ impl<'a> Linter<'a> {
         Site { value, ..Site::property(node, predicate) }
     }
 
-    /// Whether some shape above this one asks that a node does not conform, or counts those that do.
+    /// Whether some shape above this one asks that a node does not conform, counts those that do, or only asks
+    /// whether it does.
     pub fn is_under_negation(&self, shape: ShapeId) -> bool {
         let (mut pending, mut seen) = (vec![shape], Set::default());
         while let Some(shape) = pending.pop() {
+            if self.is_condition(shape) {
+                return true;
+            }
             for &user in self.shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
                 if matches!(self.shapes[user].check, Check::Not(_) | Check::Qualified { .. }) {
                     return true;
@@ -140,6 +144,15 @@ impl<'a> Linter<'a> {
             }
         }
         false
+    }
+
+    /// Unlike `engine::is_negated`, this leaves out a shape that nothing uses: a library of shapes is still judged.
+    fn is_condition(&self, shape: ShapeId) -> bool {
+        let (graph, own) = (&self.graph, &self.shapes[shape]);
+        let is_asking = |name| matches!(name, "condition" | "filterShape" | "targetWhere");
+        own.targets.is_empty()
+            && own.users.is_empty()
+            && graph.index.referrers(own.node).iter().any(|pair| graph.sh_name(pair.0).is_some_and(is_asking))
     }
 
     /// Whether a node is a shape with no path, and no property.

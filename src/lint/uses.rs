@@ -13,6 +13,7 @@ use spargebra::{
     algebra::{GraphPattern, PropertyPathExpression},
     term::{NamedNodePattern, TermPattern},
 };
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -64,9 +65,12 @@ pub(super) fn all(graph: &Graph, shapes: &Shapes) -> Vec<Use> {
     let (mut uses, vocab) = (Vec::new(), graph.terms.vocab());
     // The path of a parameter is a name for a variable.
     let is_parameter = |node| graph.index.subjects(graph.sh("parameter"), node).next().is_some();
+    let off = deactivated(graph);
     for (name, role) in PARAMETERS {
         let predicate = graph.sh(name);
-        for &(node, value) in graph.index.pairs(predicate).iter().filter(|pair| !is_parameter(pair.0)) {
+        for &(node, value) in
+            graph.index.pairs(predicate).iter().filter(|pair| !is_parameter(pair.0) && !off.contains(&pair.0))
+        {
             let site = Triple::new(node, predicate, value).into();
             uses.extend(iris_in(graph, value).into_iter().map(|term| Use { term, role, site }));
         }
@@ -106,6 +110,14 @@ pub(super) fn all(graph: &Graph, shapes: &Shapes) -> Vec<Use> {
         }
     }
     uses
+}
+
+/// The shapes that are turned off, and the blank nodes that only they hold. These expect nothing of the data.
+fn deactivated(graph: &Graph) -> BTreeSet<Id> {
+    let is_off = |&node: &Id| graph.flag(node, "deactivated").unwrap_or(false);
+    let is_private = |&node: &Id| graph.terms.is_blank(node) && graph.index.referrers(node).len() == 1;
+    let inside = |node| graph.index.properties(node).iter().map(|pair| pair.1).filter(is_private);
+    Graph::closure(graph.subjects_of("deactivated").filter(is_off), inside)
 }
 
 /// The value itself, or the IRIs in the path or the list that it starts.

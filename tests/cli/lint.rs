@@ -135,6 +135,76 @@ fn what_is_meant_is_left_alone() {
     }
 }
 
+#[test]
+fn a_namesake_in_an_unread_import_is_no_slip() {
+    let (import, base) = ("ex:main owl:imports <http://base.org/> .", "sh:node <http://base.org/Person>");
+    for shapes in [
+        format!("{import} ex:Person sh:targetClass ex:P ; sh:class ex:A . {}", on_p(base)),
+        format!("{import} {}", on_p("sh:node <http://base.org/S>")),
+    ] {
+        finds(&shapes, "warning[undefined-shape]");
+        finds(&shapes, "pass --imports");
+    }
+    finds(&on_p("sh:node <http://base.org/S>"), "; define it");
+    let slip = format!("{import} ex:Person sh:targetClass ex:P ; sh:class ex:A . {}", on_p("sh:node ex:Persom"));
+    finds(&slip, "error[undefined-shape]");
+}
+
+#[test]
+fn a_ban_is_no_clash() {
+    for shapes in [
+        on_p("sh:not []"),
+        on_p("sh:or ()"),
+        on_p("sh:node ex:False") + "ex:False sh:not [] .",
+        "ex:S sh:targetClass ex:C ; sh:or () .".into(),
+        "ex:S sh:targetClass ex:C ; sh:node ex:False . ex:False sh:not [] .".into(),
+    ] {
+        assert_eq!(found(&shapes), [""; 0], "{shapes}");
+    }
+    finds(&on_p("sh:minCount 1 ; sh:not []"), "error[unsatisfiable-shape]");
+    finds(&on_p("sh:not [ sh:class ex:A ; sh:deactivated true ]"), "error[unusable-property]");
+}
+
+#[test]
+fn disjoint_classes_are_found_where_they_are_required() {
+    let disjoint = "ex:A owl:disjointWith ex:B .";
+    for shapes in [
+        on_p("sh:and ( [ sh:class ex:A ] [ sh:class ex:B ] )"),
+        on_p("sh:class ex:A ], [ sh:path ex:p ; sh:class ex:B"),
+    ] {
+        finds(&(shapes + disjoint), "error[disjoint-classes]");
+    }
+    let rule = "a sh:TripleRule ; sh:condition ex:Both ; sh:subject sh:this ; sh:predicate ex:bad ; sh:object true";
+    for shapes in [
+        format!("ex:Both sh:class ex:A, ex:B . ex:S sh:targetClass ex:C ; sh:rule [ {rule} ] ."),
+        on_p("sh:class ex:A ], [ sh:path ex:q ; sh:class ex:B"),
+    ] {
+        assert_eq!(found(&format!("{shapes} {disjoint}")), [""; 0], "{shapes}");
+    }
+}
+
+#[test]
+fn a_default_is_an_error_only_as_a_constant_that_violates() {
+    assert_eq!(found(&on_p("sh:pattern '^http://example' ; sh:defaultValue sh:this")), [""; 0]);
+    finds(&on_p("sh:minLength 1 ; sh:defaultValue '' ; sh:severity sh:Info"), "warning[value-fails-shape]");
+}
+
+#[test]
+fn a_deactivated_shape_uses_no_term() {
+    for shapes in
+        [on_p("sh:class xsd:string ; sh:deactivated true"), on_p("sh:class xsd:string") + "ex:S sh:deactivated true ."]
+    {
+        assert_eq!(found(&shapes), [""; 0], "{shapes}");
+    }
+    finds(&on_p("sh:class xsd:string ; sh:deactivated false"), "error[class-is-datatype]");
+}
+
+#[test]
+fn a_node_kind_is_no_class() {
+    finds(&on_p("sh:class sh:IRI"), "did you mean sh:nodeKind sh:IRI?");
+    finds("ex:S sh:targetClass sh:IRI ; sh:nodeKind sh:IRI .", "sh:IRI is a node kind");
+}
+
 const PLACED: &str = "ex:S sh:targetClass ex:C ;   # sh:mincount \"
   sh:description '''two
  lines''' ; sh:property [

@@ -6,14 +6,22 @@ pub const RULE: Rule = Rule {
     name: "class-is-datatype",
     family: Family::Misspelt,
     level: Level::Error,
-    about: "`sh:class` or `sh:targetClass` names a datatype.",
+    about: "`sh:class` or `sh:targetClass` names a datatype or a node kind.",
     check,
 };
+
+const NODE_KINDS: [&str; 6] = ["IRI", "BlankNode", "Literal", "BlankNodeOrIRI", "BlankNodeOrLiteral", "IRIOrLiteral"];
 
 fn check(linter: &Linter) -> Vec<Flaw> {
     let (ontology, mut flaws) = (&linter.ontology, Vec::new());
     let any_literal = ontology.rdfs("Literal");
     for used in linter.uses.iter().filter(|used| matches!(used.role, Role::Class | Role::TargetClass)) {
+        if linter.graph.sh_name(used.term).is_some_and(|name| NODE_KINDS.contains(&name)) {
+            let name = linter.name(used.term);
+            let flaw = Flaw::new(used.site, format!("{name} is a node kind, and is used as a class"));
+            flaws.push(flaw.meant((used.role == Role::Class).then(|| format!("sh:nodeKind {name}"))));
+            continue;
+        }
         if used.term != any_literal && !ontology.is_datatype(used.term) {
             continue;
         }

@@ -3,8 +3,10 @@
 use crate::{
     lint::{Family, Flaw, Level, Linter, Rule},
     rdf::Id,
-    shapes::{Check, Target},
+    shapes::{Check, ConstraintId, Severity, ShapeId, Shapes, Target},
+    support::Set,
 };
+use std::collections::BTreeMap;
 
 pub const RULE: Rule = Rule {
     name: "disjoint-classes",
@@ -15,25 +17,57 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(linter: &Linter) -> Vec<Flaw> {
-    let (shapes, mut flaws) = (linter.shapes, Vec::new());
-    for (constraint, check) in linter.checks() {
-        let (&Check::Class(class), shape) = (check, shapes.source(constraint)) else { continue };
-        let earlier = shape.constraints.iter().take_while(|&&own| own != constraint);
-        let mut others: Vec<Id> = earlier
-            .filter_map(|&own| if let Check::Class(other) = shapes[own].check { Some(other) } else { None })
-            .collect();
-        if let ([Target::Class(targeted)], None) = (&shape.targets[..], shape.path) {
-            others.push(*targeted);
+    let (shapes, mut flaws, mut seen) = (linter.shapes, Vec::new(), Set::default());
+    let is_advisory = |own| shapes.severity(own, linter.terms) < Severity::Violation;
+    for shape in shapes.shape_ids() {
+        let targeted = match (&shapes[shape].targets[..], shapes[shape].path) {
+            ([Target::Class(class)], None) => Some(*class),
+            _ => None,
+        };
+        // Each group is asked of one node: by the shape itself, or by its property shapes on one path.
+        let mut on_paths = BTreeMap::<Id, Vec<ShapeId>>::new();
+        for held in shapes.properties(shape) {
+            if let Some(path) = linter.graph.all(shapes[held].node, "path").next() {
+                on_paths.entry(path).or_default().push(held);
+            }
         }
-        for other in others {
-            // A shape that is forbidden may be just that pair.
-            if linter.ontology.disjoint(other, class).is_some() && !linter.is_under_negation(shapes[constraint].shape) {
-                let (other, class) = (linter.name(other), linter.name(class));
-                let message = format!("a node must be an instance of both {other} and {class}, which are disjoint");
-                let help = format!("for either, write sh:or ( [ sh:class {other} ] [ sh:class {class} ] )");
-                flaws.push(Flaw::new(linter.site(constraint), message).help(help));
+        let shared = on_paths.into_values().filter(|group| group.len() > 1).map(|group| (None, group));
+        for (targeted, group) in [(targeted, vec![shape])].into_iter().chain(shared) {
+            let asked = classes(shapes, group);
+            for (position, &(constraint, class)) in asked.iter().enumerate() {
+                let earlier = asked[..position].iter().map(|&(own, other)| (other, is_advisory(own)));
+                for (other, is_mild) in earlier.chain(targeted.map(|other| (other, false))) {
+                    // A shape that is forbidden may be just that pair.
+                    if linter.ontology.disjoint(other, class).is_none()
+                        || linter.is_under_negation(shape)
+                        || !seen.insert((constraint, other))
+                    {
+                        continue;
+                    }
+                    let (other, class) = (linter.name(other), linter.name(class));
+                    let message = format!("a node must be an instance of both {other} and {class}, which are disjoint");
+                    let help = format!("for either, write sh:or ( [ sh:class {other} ] [ sh:class {class} ] )");
+                    let flaw = Flaw::new(linter.site(constraint), message).help(help);
+                    flaws.push(flaw.mild(is_mild || is_advisory(constraint)));
+                }
             }
         }
     }
     flaws
+}
+
+/// The classes that some shapes ask of each value, by themselves or through `sh:and`.
+fn classes(shapes: &Shapes, mut pending: Vec<ShapeId>) -> Vec<(ConstraintId, Id)> {
+    let (mut found, mut seen) = (Vec::new(), Set::default());
+    while let Some(shape) = pending.pop() {
+        for &own in shapes[shape].constraints.iter().filter(|&&own| seen.insert(own)) {
+            match &shapes[own].check {
+                Check::Class(class) => found.push((own, *class)),
+                Check::And(members) => pending.extend(members.iter().filter(|&&member| shapes[member].path.is_none())),
+                _ => {}
+            }
+        }
+    }
+    found.sort_unstable();
+    found
 }

@@ -3,7 +3,7 @@
 use crate::{
     lint::{Family, Flaw, Level, Linter, Rule},
     rdf::{Id, Triple},
-    shapes::{Check, ConstraintId, ShapeId},
+    shapes::{Check, ConstraintId, Severity, ShapeId},
 };
 
 pub const RULE: Rule = Rule {
@@ -20,14 +20,17 @@ fn check(linter: &Linter) -> Vec<Flaw> {
         let node = shapes[shape].node;
         let given = |name| graph.all(node, name).map(move |value| Triple::new(node, graph.sh(name), value));
         let members = graph.all(node, "in").flat_map(|list| linter.cells(list));
-        let offered = (given("defaultValue").map(|triple| ("sh:defaultValue", triple)))
+        // A default is a node expression, in which sh:this stands for the focus.
+        let defaults = given("defaultValue").filter(|triple| triple.o != graph.sh("this"));
+        let offered = (defaults.map(|triple| ("sh:defaultValue", triple)))
             .chain(given("example").map(|triple| ("sh:example", triple)))
             .chain(members.map(|triple| ("member of sh:in", triple)));
         for (what, triple) in offered {
             let Some(failed) = failed(linter, shape, triple.o) else { continue };
             let (value, constraint) = (linter.name(triple.o), linter.world.name(failed).statement());
             let flaw = Flaw::new(triple, format!("the {what} {value} fails its own shape's {constraint}"));
-            flaws.push(flaw.mild(what != "sh:defaultValue"));
+            let is_advisory = shapes.severity(failed, linter.terms) < Severity::Violation;
+            flaws.push(flaw.mild(is_advisory || what != "sh:defaultValue"));
         }
     }
     flaws
