@@ -6,7 +6,7 @@ use super::{
     inference::{Inference, Situation},
     nodes::Nodes,
     pairs::Pinner,
-    values::{Chooser, Place},
+    values::{Candidates, Chooser, Place},
 };
 use crate::{
     find::{
@@ -343,7 +343,7 @@ impl<'a> Builder<'a> {
         };
         let mut chooser = Chooser::new(self.tableau, place, hint, has_unique_languages, label);
         while chooser.chosen.len() < count {
-            let Some((plan, candidates)) = chooser.candidates(&mut self.draft, count)? else { break };
+            let Some(Candidates { plan, candidates }) = chooser.candidates(&mut self.draft, count)? else { break };
             for term in candidates {
                 let is_new = terms.is_new(term) && !self.nodes.contains(term);
                 chooser.decide(term, is_new || self.admits(term, label)?);

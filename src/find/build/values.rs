@@ -23,6 +23,12 @@ pub struct Place {
     pub present: Vec<Id>,
 }
 
+/// Terms to decide on, with the plan that they fit.
+pub struct Candidates {
+    pub plan: Rc<Plan>,
+    pub candidates: Vec<Id>,
+}
+
 pub struct Chooser<'a> {
     tableau: Tableau<'a>,
     pub place: Place,
@@ -70,8 +76,8 @@ impl<'a> Chooser<'a> {
         Err(Stop::Unknown(self.obstacle.unwrap_or_else(|| "it found too few values that fit together".into())))
     }
 
-    /// Terms to decide on, with the plan that they fit. None if there are no more.
-    pub fn candidates(&mut self, draft: &mut Draft, count: usize) -> Result<Option<(Rc<Plan>, Vec<Id>)>, Stop> {
+    /// None if there are no more.
+    pub fn candidates(&mut self, draft: &mut Draft, count: usize) -> Result<Option<Candidates>, Stop> {
         let logic = self.tableau.logic;
         let mut used: Vec<Id> = [&self.place.present[..], &self.chosen, &self.refused].concat();
         used.sort_unstable();
@@ -90,7 +96,7 @@ impl<'a> Chooser<'a> {
             };
             let candidates = self.of_plan(draft, &plan, wanted, &used);
             if !candidates.is_empty() && self.refused.len() < REFUSALS {
-                return Ok(Some((plan, candidates)));
+                return Ok(Some(Candidates { plan, candidates }));
             }
         }
         Ok(None)
