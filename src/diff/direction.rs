@@ -5,6 +5,7 @@ use super::{
     pairing::{self, Demand, Regrading},
     rules,
     sentences::{Sentences, code, listed},
+    skipped,
     suspect::Suspect,
     version::Version,
     vocabulary,
@@ -57,7 +58,10 @@ impl<'a> Direction<'_, 'a> {
         for suspect in suspects {
             entries.push(self.investigate(suspect)?);
         }
-        entries.extend(self.skipped());
+        for summary in skipped::changes(self.accepting, self.rejecting)? {
+            let entry = DiffEntry::new(self.kind, self.rejecting.name.to_owned(), None, summary);
+            entries.push(self.undecided(entry, "it is not evaluated"));
+        }
         entries.extend(self.regradings(&unpaired.regradings));
         Ok(entries)
     }
@@ -194,17 +198,6 @@ impl<'a> Direction<'_, 'a> {
             }
         }
         Ok(None)
-    }
-
-    /// The parts that only the rejecting version has, and that could not be evaluated.
-    fn skipped(&self) -> impl Iterator<Item = DiffEntry> {
-        self.rejecting.shapes.skipped.difference(&self.accepting.shapes.skipped).map(|part| {
-            let summary = format!("Only {} has a part that was skipped: {}.", self.rejecting.name, code(part));
-            self.undecided(
-                DiffEntry::new(self.kind, self.rejecting.name.to_owned(), None, summary),
-                "it is not evaluated",
-            )
-        })
     }
 
     /// One entry for all the constraints of a shape and path whose severity changes alike.

@@ -4,6 +4,7 @@
 //! of the background, or that has a shape as a value: otherwise a new `sh:name` would be a change.
 
 use super::{
+    reads::{Reads, closure},
     sentences::{code, listed},
     suspect::{GOALS, Suspect},
     version::Version,
@@ -16,17 +17,20 @@ use crate::{
         Id, Index, Quad, Triple, iso,
         vocab::{OWL, RDF, RDFS, SH},
     },
-    shapes::{Check, ConstraintId, Path, Severity, ShapeId, Target},
-    support::{Map, Set, error::Result},
+    shapes::{Severity, ShapeId, Target},
+    support::error::Result,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn suspects<'a>(accepting: &Version<'a>, rejecting: &Version<'a>, least: Severity) -> Result<Vec<Suspect>> {
-    let search = Search { accepting, rejecting, least, reads: Reads::new(rejecting) };
+    let reads = Reads::new(rejecting);
+    let anchored = &reads.anchored(accepting) | &reads.anchored(rejecting);
+    let search = Search { accepting, rejecting, least, reads, anchored };
     let mut suspects = BTreeMap::new();
     for (version, other, is_lost) in [(accepting, rejecting, true), (rejecting, accepting, false)] {
         let only_here = version.schema.background.triples().filter(|&own| !other.schema.background.contains(own));
-        for triple in only_here.filter(|own| !version.terms.is_blank(own.s) && !search.is_in(own.p, &[SH])) {
+        let is_of_vocabulary = |own: &Triple| !search.is_in(own.p, &[SH]) || search.is_anchored(*own);
+        for triple in only_here.filter(|own| !version.terms.is_blank(own.s)).filter(is_of_vocabulary) {
             if let Some(suspect) = search.suspect(triple, version, other, is_lost) {
                 suspects.entry((suspect.subject.clone(), suspect.summary.clone())).or_insert(suspect);
             }
@@ -35,125 +39,13 @@ pub fn suspects<'a>(accepting: &Version<'a>, rejecting: &Version<'a>, least: Sev
     Ok(suspects.into_values().chain(search.queried_shapes()?).collect())
 }
 
-/// What the shapes look at in a graph.
-#[derive(Default)]
-struct Reads {
-    /// The shapes whose paths or pairs have each predicate. Those of rules and expressions have no shape.
-    predicates: Map<Id, Vec<ShapeId>>,
-    /// The predicates that are followed backwards, or from a node that need not be in the data.
-    far: Set<Id>,
-    /// The constraints that ask for each class, and the shapes that target it.
-    classes: Map<Id, Vec<ConstraintId>>,
-    targets: Map<Id, Vec<ShapeId>>,
-    /// The IRIs in queries.
-    queried: Set<Id>,
-    /// Those of them whose values a query may look at, and not only ask whether there are any.
-    tested: Set<Id>,
-    /// Whether something may look at every triple of a value.
-    reads_all: bool,
-}
-
-impl Reads {
-    fn new(version: &Version) -> Self {
-        let (shapes, terms, mut reads) = (version.shapes, version.terms, Self::default());
-        for path in &shapes.paths {
-            predicates(path).into_iter().for_each(|predicate| _ = reads.predicates.entry(predicate).or_default());
-        }
-        let mut near = Set::default();
-        for shape in shapes.shape_ids() {
-            for &target in &shapes[shape].targets {
-                if let Target::Class(class) = target {
-                    reads.targets.entry(class).or_default().push(shape);
-                }
-            }
-            let mut own = shapes.path_of(shape).map(predicates).unwrap_or_default();
-            for &constraint in &shapes[shape].constraints {
-                let check = &shapes[constraint].check;
-                check.classes().iter().for_each(|&class| reads.classes.entry(class).or_default().push(constraint));
-                reads.reads_all |= check.is_closed() && meets_values(version, shape, &mut Set::default());
-                if let Check::Pair(_, other) = check {
-                    own.push(*other);
-                }
-            }
-            let is_simple = shapes.path_of(shape).is_none_or(|path| path.predicate().is_some());
-            let is_far = !is_simple || !own.is_empty() && meets_values(version, shape, &mut Set::default());
-            if is_far { &mut reads.far } else { &mut near }.extend(own.iter().copied());
-            own.into_iter().for_each(|predicate| reads.predicates.entry(predicate).or_default().push(shape));
-        }
-        // Rules and expressions have paths too.
-        let has_expressions = !shapes.rules.is_empty() || shapes.constraints.iter().any(|own| own.check.is_opaque());
-        reads.far.extend(reads.predicates.keys().filter(|&own| has_expressions || !near.contains(own)));
-        for query in &shapes.queries {
-            let text = query.algebra.to_string();
-            for (iri, after) in text.split('<').filter_map(|rest| rest.split_once('>')) {
-                let Some(term) = terms.find(&format!("<{iri}>")) else { continue };
-                reads.queried.insert(term);
-                let next = after.split_whitespace().next().unwrap_or_default();
-                let is_unused = next.starts_with('?') && text.matches(next).count() == 1;
-                let is_listed = next == "," || text.contains(&format!(", <{iri}>{after}"));
-                if !is_unused && !is_listed {
-                    reads.tested.insert(term);
-                }
-            }
-            for &(_, constant) in &query.constants {
-                reads.queried.insert(constant);
-                reads.tested.insert(constant);
-            }
-            reads.reads_all = true;
-        }
-        reads
-    }
-}
-
-fn predicates(path: &Path) -> Vec<Id> {
-    match path {
-        Path::Predicate(predicate) => vec![*predicate],
-        Path::Except(_) => Vec::new(),
-        Path::Sequence(parts) | Path::Alternative(parts) => parts.iter().flat_map(predicates).collect(),
-        Path::Inverse(inner) | Path::ZeroOrMore(inner) | Path::OneOrMore(inner) | Path::ZeroOrOne(inner) => {
-            predicates(inner)
-        }
-    }
-}
-
-/// Whether a shape can apply to a node of which the data says nothing.
-fn meets_values(version: &Version, shape: ShapeId, seen: &mut Set<ShapeId>) -> bool {
-    let own = &version.shapes[shape];
-    let may_select = |target: &Target| match *target {
-        Target::SubjectsOf(_) | Target::Subjects => false,
-        Target::Class(class) => has_instances(version, class),
-        _ => true,
-    };
-    let mut users = own.users.iter().map(|&user| version.shapes[user].shape);
-    seen.insert(shape)
-        && (own.targets.iter().any(may_select)
-            || !own.selects_for.is_empty()
-            || users.any(|user| version.shapes[user].path.is_some() || meets_values(version, user, seen)))
-}
-
-/// Whether the background has an instance of a class.
-fn has_instances(version: &Version, class: Id) -> bool {
-    let (background, vocab) = (&version.schema.background, version.terms.vocab());
-    let below = closure([class], |own| background.subjects(vocab.sub_class_of, own).collect());
-    below.into_iter().any(|own| background.subjects(vocab.rdf_type, own).next().is_some())
-}
-
-fn closure(start: impl IntoIterator<Item = Id>, next: impl Fn(Id) -> Vec<Id>) -> BTreeSet<Id> {
-    let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(start));
-    while let Some(class) = pending.pop() {
-        if reached.insert(class) {
-            pending.extend(next(class));
-        }
-    }
-    reached
-}
-
 struct Search<'s, 'a> {
     accepting: &'s Version<'a>,
     rejecting: &'s Version<'a>,
     least: Severity,
     /// Of the rejecting version. What only the other reads can make nothing fail.
     reads: Reads,
+    anchored: BTreeSet<Id>,
 }
 
 impl Search<'_, '_> {
@@ -172,13 +64,36 @@ impl Search<'_, '_> {
             && !background.properties(node).iter().any(|link| self.is_in(link.0, &[SH]))
     }
 
+    /// Whether a triple is read whatever the data is.
+    fn is_anchored(&self, triple: Triple) -> bool {
+        let is_followed = self.reads.predicates.contains_key(&triple.p) || self.reads.reads_all;
+        is_followed && self.anchored.contains(&triple.s)
+    }
+
+    /// Whether an inverse path can enter a triple from a value of the data.
+    fn is_entered(&self, triple: Triple, version: &Version) -> bool {
+        self.reads.backward.contains(&triple.p)
+            && self.is_individual(triple.o, version)
+            && !self.is_in(triple.o, &[RDF, RDFS, OWL, SH])
+    }
+
+    /// Whether a path can come to a triple about a blank node.
+    fn is_walked(&self, triple: Triple, version: &Version) -> bool {
+        let vocab = version.terms.vocab();
+        // Nearly all lists are those of the shapes, which no value leads into.
+        let is_cell = [vocab.first, vocab.rest].contains(&triple.p);
+        let is_ahead = self.reads.far.contains(&triple.p) && !is_cell && self.is_individual(triple.s, version);
+        let is_behind = self.is_entered(triple, version) && !version.terms.is_blank(triple.o);
+        is_ahead || is_behind || self.is_anchored(triple)
+    }
+
     /// Whether a triple has a literal that no query looks at.
     fn is_wording(&self, triple: Triple) -> bool {
         self.rejecting.terms.is_literal(triple.o) && !self.reads.tested.contains(&triple.p)
     }
 
-    /// A query may read the shapes themselves. The labels of their blank nodes change with any edit, so what queries can
-    /// see of them is compared as a whole.
+    /// A query or a path may read the shapes themselves, and other blank nodes. Their labels change with any edit, so
+    /// what can be seen of them is compared as a whole.
     fn queried_shapes(&self) -> Result<Option<Suspect>> {
         let (terms, queried) = (self.rejecting.terms, &self.reads.queried);
         let is_seen = |triple: &Triple| {
@@ -192,7 +107,9 @@ impl Search<'_, '_> {
         let seen = |version: &Version| -> Vec<Quad> {
             let unworded =
                 |own: Triple| if self.is_wording(own) { Triple::new(own.s, own.p, terms.boolean(true)) } else { own };
-            let triples: BTreeSet<Triple> = version.schema.background.triples().filter(is_seen).map(unworded).collect();
+            let all = || version.schema.background.triples();
+            let walked = all().filter(|&own| terms.is_blank(own.s) && self.is_walked(own, version));
+            let triples: BTreeSet<Triple> = all().filter(is_seen).map(unworded).chain(walked).collect();
             triples.into_iter().map(|triple| triple.in_graph(Id::NONE)).collect()
         };
         let (before, after) = (seen(self.accepting), seen(self.rejecting));
@@ -210,7 +127,7 @@ impl Search<'_, '_> {
         let differing = surplus.iter().filter(|(_, count)| **count != 0);
         let predicates: Vec<String> = differing.map(|(ids, _)| self.rejecting.term_name(ids[1])).collect();
         let predicates = if predicates.is_empty() { "structure".to_owned() } else { listed(predicates, "and") };
-        let summary = format!("Queries read the shapes' own {predicates}, and the versions differ there.");
+        let summary = format!("Queries or paths read the shapes' own {predicates}, and the versions differ there.");
         Ok(Some(Suspect { subject: "sh:sparql".to_owned(), summary, goals: Vec::new(), is_of_accepting: false }))
     }
 
@@ -235,11 +152,13 @@ impl Search<'_, '_> {
         } else {
             is_read |= is_queried || reads.reads_all && is_individual;
         }
-        if !is_read {
+        let is_entered = self.is_entered(triple, version) && !is_blank;
+        let is_open = reads.reads_anywhere && !version.named.contains_key(&triple.s) && !is_blank;
+        if !(is_read || is_entered || is_open || self.is_anchored(triple)) {
             return None;
         }
-        if is_individual {
-            let is_value = self.accepting.translation.logic.formulas.is(triple.s);
+        if is_individual || is_entered {
+            let is_value = self.accepting.translation.logic.formulas.is(if is_entered { triple.o } else { triple.s });
             for &shape in reads.predicates.get(&triple.p).into_iter().flatten().take(GOALS) {
                 goals.extend(self.reaching(shape, is_value));
             }

@@ -100,6 +100,7 @@ impl Parser<'_> {
             }
         }
         self.faults.retain(|fault| reachable.contains(&fault.0));
+        self.shapes.with_skipped_parts = self.faults.iter().map(|fault| self.shapes[fault.0].node).collect();
         for (site, what) in self.unread_declarations() {
             graph.site.set(site);
             graph.remark(Topic::Unsupported, [&what, UNSUPPORTED].concat());

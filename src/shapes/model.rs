@@ -47,6 +47,8 @@ pub struct Shapes {
     pub functions: Map<Id, QueryId>,
     /// What `--on-unsupported skip` left out, and the shapes that an unmet import may define.
     pub skipped: BTreeSet<String>,
+    /// The nodes of the shapes that lost a part in that way.
+    pub with_skipped_parts: Vec<Id>,
     /// Why a graph that comes to an undefined shape gets no verdict. None if there is no such shape, or it is skipped.
     pub unmet: Option<String>,
     /// The `@prefix` declarations that queries rely on: they are part of what the shapes mean.

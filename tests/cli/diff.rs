@@ -230,3 +230,38 @@ fn a_version_may_come_from_a_pipe_or_a_folder_and_is_named_if_it_does_not_load()
     scratch.sh("misshape diff old.ttl absent.ttl").refuses("NEW: absent.ttl");
     scratch.sh("misshape diff old.ttl new.ttl -s old.ttl").refuses("--shapes");
 }
+
+/// The data passes OLD and fails NEW, so `diff` may not say that NEW is no stricter.
+#[track_caller]
+fn is_refuted(shapes: &str, old: &str, new: &str, data: &str) {
+    let scratch = versions(&[shapes, old].concat(), &[shapes, new].concat());
+    scratch.turtle("data.ttl", data);
+    scratch.sh("misshape validate -s old.ttl data.ttl").exits(0);
+    scratch.sh("misshape validate -s new.ttl data.ttl").exits(1);
+    scratch.sh("misshape diff old.ttl new.ttl").exits(1);
+}
+
+#[test]
+fn the_background_is_read_from_a_targeted_node_backwards_and_by_any_predicate() {
+    let targeted = "ex:S sh:targetNode ex:T ; sh:property [ sh:path rdfs:label ; sh:minCount 1 ] . ex:T a rdfs:Class .";
+    is_refuted(targeted, "ex:T rdfs:label 't' .", "", "ex:x ex:p 1 .");
+
+    let inverse = book("[ sh:path ex:p ; sh:property [ sh:path [ sh:inversePath ex:allows ] ; sh:minCount 1 ] ]");
+    let data = "ex:x a ex:Book ; ex:p ex:b .";
+    is_refuted(&inverse, "ex:K a rdfs:Class ; ex:allows ex:a, ex:b .", "ex:K a rdfs:Class ; ex:allows ex:a .", data);
+    is_refuted(&inverse, "[] ex:allows ex:a, ex:b .", "[] ex:allows ex:a .", data);
+
+    let query = "ex:S sh:targetClass ex:Book ; sh:sparql [ sh:select 'SELECT $this { $this ?p ?v . ?p ?k 13 }' ] .
+        ex:p a rdf:Property .";
+    is_refuted(query, "", "ex:p ex:tag 13 .", data);
+}
+
+#[test]
+fn a_skipped_part_that_changes_is_unknown() {
+    let shape = |targets: &str, function: &str| {
+        format!("ex:S a sh:NodeShape ; sh:targetClass {targets} ; sh:js [ sh:jsFunctionName '{function}' ] .")
+    };
+    for (new, status) in [(shape("ex:A", "f"), 0), (shape("ex:A", "g"), 1), (shape("ex:A, ex:B", "f"), 1)] {
+        versions(&shape("ex:A", "f"), &new).sh("misshape diff old.ttl new.ttl --on-unsupported skip").exits(status);
+    }
+}
