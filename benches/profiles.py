@@ -36,7 +36,9 @@ STATES = ["guarded", "redundant", "dead", "unguarded"]
 
 def measure(bench: Bench, name: str, earlier: Path | None) -> None:
     profile = PROFILES[name]
-    flags = shlex.join([*(word for path in profile.shapes for word in ("-s", str(bench.corpus / path))), *profile.flags])
+    flags = shlex.join(
+        [*(word for path in profile.shapes for word in ("-s", str(bench.corpus / path))), *profile.flags]
+    )
     cost = bench.run(f"misshape examples {flags} --out tests")
     # A fault in the shapes fails the run, but not an example.
     bench.run(f"misshape test {flags} tests --json > tested.json", (0, 1))

@@ -45,7 +45,7 @@ def is_confirmed(change, old, new):
         try:
             if conforms(accepting, data) and not conforms(rejecting, data):
                 return True
-        except Exception as error:  # A validator that refuses the shapes confirms nothing.
+        except Exception as error:  # noqa: BLE001 - a validator that refuses the shapes confirms nothing
             print(f"{conforms.__name__}: {error}"[:200])
     return False
 
