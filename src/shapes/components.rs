@@ -66,6 +66,8 @@ pub struct Declared {
     node: Id,
     /// A shape uses the component if it has all of these.
     required: Vec<Id>,
+    /// With the optional ones.
+    parameters: Vec<Id>,
 }
 
 impl Declared {
@@ -73,6 +75,7 @@ impl Declared {
         let is_required = |&parameter: &Id| !graph.flag(parameter, "optional").unwrap_or(false);
         let declare = |node| Self {
             node,
+            parameters: graph.all(node, "parameter").flat_map(|parameter| graph.all(parameter, "path")).collect(),
             required: graph
                 .all(node, "parameter")
                 .filter(is_required)
@@ -87,8 +90,8 @@ impl Declared {
         custom.map(declare).filter(|component| !component.required.is_empty()).collect()
     }
 
-    pub fn requires(&self, parameter: Id) -> bool {
-        self.required.contains(&parameter)
+    pub fn has(&self, parameter: Id) -> bool {
+        self.parameters.contains(&parameter)
     }
 }
 

@@ -44,7 +44,7 @@ impl Parser<'_> {
         let graph = self.graph;
         let is_idle = |&(predicate, _): &(Id, Id)| match graph.sh_name(predicate) {
             Some(name) => name.starts_with("target") || ["name", "description", "message", "severity"].contains(&name),
-            None => !self.components.iter().any(|component| component.requires(predicate)),
+            None => !self.components.iter().any(|component| component.has(predicate)),
         };
         graph.terms.iri(shape).is_some()
             && !self.class_shapes.contains(&shape)

@@ -45,7 +45,7 @@ impl Parser<'_> {
             self.note(shape, Loss::Constraint, Fault::Undefined);
         }
         for &(predicate, value) in graph.index.properties(node) {
-            let is_declared = || self.components.iter().any(|component| component.requires(predicate));
+            let is_declared = || self.components.iter().any(|component| component.has(predicate));
             let (loss, what) = match (graph.sh_name(predicate), graph.undefined_dash(predicate)) {
                 (Some("values"), _) => (Loss::Path, "sh:values".into()),
                 _ if value == graph.terms.vocab().false_ => continue,
