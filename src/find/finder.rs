@@ -142,7 +142,7 @@ impl<'a> Finder<'a> {
                 }
             }
             for &goal in question.goals.iter().filter(|_| reading == Reading::Guess) {
-                if let Err(Stop::Clash(_)) = question.premises.tableau(Reading::Sound).plan(vec![goal]) {
+                if question.premises.refute(goal).is_some() {
                     return Ok(Answer::Impossible);
                 }
             }

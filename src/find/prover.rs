@@ -1,7 +1,7 @@
 //! Proofs about one shapes graph, as it is or after an edit.
 
 use super::{
-    logic::{Formula, Translation, Truth},
+    logic::{Form, Formula, Translation, Truth},
     tableau::{Axiom, Clash, Memory, Reading, Stop, Tableau, Theory, Variation},
 };
 use crate::{
@@ -10,7 +10,10 @@ use crate::{
     shapes::{Bound, Check, ConstraintId, Severity, ShapeId},
     support::{Map, Set, limits},
 };
-use std::cell::{Cell, OnceCell};
+use std::{
+    cell::{Cell, OnceCell},
+    rc::Rc,
+};
 
 #[derive(Default)]
 struct Memories {
@@ -141,10 +144,28 @@ impl Premises<'_> {
     /// Whether some node can satisfy a goal. Constraints of the `named` shapes can be blamed, as can those of the
     /// shapes that target a node.
     pub fn decide(&self, goal: Formula, named: &[ShapeId]) -> Decision {
-        match self.tableau(Reading::Sound).plan(vec![goal]) {
-            Ok(_) | Err(Stop::Unknown(_)) => Decision::Open,
-            Err(Stop::Clash(clash)) => Decision::Impossible(self.blame(&clash, named)),
-        }
+        self.refute(goal).map_or(Decision::Open, |clash| Decision::Impossible(self.blame(&clash, named)))
+    }
+
+    /// A proof that no node satisfies a goal. The tableau does not look back along a step, so a node that must be the
+    /// object of a predicate is also tried as a value of its subject.
+    pub fn refute(&self, goal: Formula) -> Option<Rc<Clash>> {
+        let formulas = &self.translation.logic.formulas;
+        let parts = match formulas.form(goal) {
+            Form::And(parts) if goal.is_positive() => parts.as_slice(),
+            _ => &[],
+        };
+        let subject = |&part: &Formula| match formulas.form(part) {
+            Form::AtLeast(count) if part.is_positive() && count.path.is_inverse => {
+                Some(formulas.some(count.path.reversed(), goal))
+            }
+            _ => None,
+        };
+        let mut goals = std::iter::once(goal).chain(parts.iter().filter_map(subject));
+        goals.find_map(|own| match self.tableau(Reading::Sound).plan(vec![own]) {
+            Err(Stop::Clash(clash)) => Some(clash),
+            Ok(_) | Err(Stop::Unknown(_)) => None,
+        })
     }
 
     /// The innermost constraints that a proof uses. Those that ask for a value come first.

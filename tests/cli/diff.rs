@@ -265,3 +265,10 @@ fn a_skipped_part_that_changes_is_unknown() {
         versions(&shape("ex:A", "f"), &new).sh("misshape diff old.ttl new.ttl --on-unsupported skip").exits(status);
     }
 }
+
+#[test]
+fn a_demand_on_objects_may_be_written_from_either_end() {
+    let of_objects = "ex:S sh:targetObjectsOf ex:p ; sh:nodeKind sh:IRI .";
+    let of_subjects = "ex:T sh:targetSubjectsOf ex:p ; sh:path ex:p ; sh:nodeKind sh:IRI .";
+    differs(of_objects, of_subjects, "no no");
+}
