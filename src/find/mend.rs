@@ -25,6 +25,8 @@ const ROUNDS: usize = 16;
 const WAYS: usize = 6;
 /// Times that the builder may add to a draft before the solver has its turn.
 const COMPLETIONS: usize = 4;
+/// Failures up to which what the builder adds may bring more of them. Past it they multiply from round to round.
+const SPREAD: usize = 16;
 /// Searches to break one constraint, and searches in a row that may fail to mend it, over all drafts.
 const MISSES: usize = 6;
 
@@ -89,7 +91,9 @@ impl<'a> Mender<'a> {
         for _ in 0..COMPLETIONS {
             let Some(draft) = best.as_ref().and_then(|best| self.furnished(best)) else { break };
             let Some(next) = self.judged(draft, round)? else { break };
-            if best.as_ref().is_some_and(|best| next.missed > best.missed) {
+            let is_worse =
+                |best: &Checked| next.missed > best.missed || next.failures.len() > best.failures.len().max(SPREAD);
+            if best.as_ref().is_some_and(is_worse) {
                 break;
             }
             best = Some(next);

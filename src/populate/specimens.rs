@@ -61,10 +61,20 @@ impl Maker<'_, '_> {
         let mut graph: Option<Draft> = None;
         while let Some(pack) = packs.pop_front() {
             let goals = [self.formula(&pack)];
-            let Answer::Graph(alone) = self.find(&goals)? else {
-                let halves = pack.rest.chunks(pack.rest.len().div_ceil(2)).filter(|_| pack.rest.len() > 1);
-                halves.rev().for_each(|half| packs.push_front(Pack { selects: pack.selects, rest: half.to_vec() }));
-                continue;
+            let alone = match self.find(&goals)? {
+                Answer::Graph(alone) => alone,
+                _ if pack.rest.len() <= 1 => continue,
+                // Fewer goals will not help a focus that fails with none.
+                Answer::Unknown(Obstacle::Failure(..))
+                    if matches!(self.find(&[pack.selects])?, Answer::Unknown(Obstacle::Failure(..))) =>
+                {
+                    continue;
+                }
+                _ => {
+                    let halves = pack.rest.chunks(pack.rest.len().div_ceil(2));
+                    halves.rev().for_each(|half| packs.push_front(Pack { selects: pack.selects, rest: half.to_vec() }));
+                    continue;
+                }
             };
             let Some(so_far) = &graph else {
                 graph = Some(alone);
