@@ -21,7 +21,7 @@ cargo package -q --locked --no-verify
 tar -xf "$CARGO_TARGET_DIR"/package/misshape-*.crate -C "$top"
 cargo install -q --locked --root "$top/package" --path "$top"/misshape-*/
 
-cargo install -q --locked --root "$top/git" --git "file://$root"
+cargo install -q --locked --root "$top/git" --git "file://$root" misshape
 
 for way in wheel package git; do
   for page in test-your-shapes benchmark-a-repair-tool; do
