@@ -21,9 +21,10 @@ pub mod words;
 
 pub use edits::pattern_edits;
 pub use line::{End, step};
-pub use ordinary::{Hint, NAMESPACE};
+pub use ordinary::Hint;
 pub use pattern::{Pattern, matches_everything};
 pub use set::{TermSet, Test};
+pub use sort::NAMESPACE;
 
 use crate::{
     rdf::{Id, Terms, value},

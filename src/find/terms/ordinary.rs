@@ -2,16 +2,13 @@
 
 use super::{
     set::TermSet,
-    sort::Sort,
+    sort::{NAMESPACE, Sort},
     words::{self, Dice},
 };
 use crate::{
     rdf::{Id, Terms, xsd},
     support::hash,
 };
-
-/// Where the names of made-up nodes are. RFC 2606 keeps the domain for examples.
-pub const NAMESPACE: &str = "http://example.org/";
 
 /// From this round on, a text ends in a number, since the words would repeat.
 const NUMBERED: u64 = 8;

@@ -3,7 +3,6 @@
 use super::{
     conditions::Condition,
     line::Line,
-    ordinary::NAMESPACE,
     set::{TermSet, Test},
 };
 use crate::rdf::{
@@ -12,6 +11,9 @@ use crate::rdf::{
     vocab::{LANG_STRING, XSD},
     xsd::{self, NAME_REST, NAME_START},
 };
+
+/// Where the names of made-up nodes are. RFC 2606 keeps the domain for examples.
+pub const NAMESPACE: &str = "http://example.org/";
 
 /// The datatypes whose values can be compared.
 const ORDERED: &str = "integer decimal double float dateTime date time gYear gYearMonth gMonthDay gMonth gDay duration \

@@ -1,8 +1,9 @@
 //! Texts that match a pattern or have a length, and still read as words.
 
 use super::{
-    ordinary::{NAMESPACE, Ordinary},
+    ordinary::Ordinary,
     pattern::Pattern,
+    sort::NAMESPACE,
     words::{self, Dice},
 };
 use crate::support::limits;
