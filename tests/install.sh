@@ -37,7 +37,7 @@ done
 for way in wheel pip-git; do
   cd "$(mktemp -d -p "$top")"
   cp "$top"/clone/fixtures/building/* .
-  awk '/^```/ { kind = kind ? "" : $0; next } kind == "```python"' "$top/clone/docs/python.md" > steps.py
+  awk '/^```/ { kind = kind ? "" : $0; next } kind == "```python"' "$top/clone/docs/scoring.md" > steps.py
   PATH=/usr/bin:/bin "$top/$way/bin/python" steps.py > log 2>&1 || { cat log && exit 1; }
   echo "Installed from the $way, the Python package ran its example."
 done

@@ -74,7 +74,7 @@ fn pages() -> BTreeMap<String, String> {
 
 /// `docs/formats.md` in roff. That page keeps to headings, paragraphs, code and tables.
 fn formats() -> String {
-    let (code, link) = (Regex::new("`([^`]*)`").unwrap(), Regex::new(r"\[\w+\]\((\S+\.md)\)").unwrap());
+    let (code, link) = (Regex::new("`([^`]*)`").unwrap(), Regex::new(r"\[[^\]]+\]\((\w+\.md)[^)]*\)").unwrap());
     let inline = |text: &str| {
         let text = escaped(&link.replace_all(text, "docs/$1")).replace('*', "");
         format!("\\&{}\n", code.replace_all(&text, r"\fB$1\fR"))

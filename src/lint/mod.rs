@@ -27,7 +27,7 @@ pub struct Rule {
     pub family: Family,
     /// A flaw may be [milder](Flaw::mild).
     pub level: Level,
-    /// What it finds, for the manual.
+    /// What it finds, for `lint --rules`.
     pub about: &'static str,
     check: fn(&Linter) -> Vec<Flaw>,
 }

@@ -2,6 +2,21 @@
 //!
 //! The graph may conform, be broken or be empty, and the view may have an overlay. What the solver gives are
 //! candidates: only validation says what they do.
+//!
+//! Violating and satisfying call each other. Each gives alternatives, which are lists of operations that do not conflict.
+//!
+//! | Shape | To violate | To satisfy |
+//! |---|---|---|
+//! | `and`, `node`, `property` | any one part | every failing part |
+//! | `or` | every part that holds | any one part |
+//! | `not` | satisfy the inner shape | violate it |
+//! | `xone` | the part that holds, or satisfy a second | leave exactly one holding |
+//! | at least n, with m counting | cut, swap or break m-n+1 values | add values, or mend some that don't count |
+//! | at most n, with m counting | add, swap or mend n-m+1 more | cut, swap or break the excess |
+//! | every value passes a test | swap or break one, or add a failing one | swap, mend or cut each failing one |
+//!
+//! An alternative that joins several edits, satisfies a shape or follows a complex path is first tried on its one
+//! constraint.
 
 mod alternative;
 mod choice;

@@ -39,7 +39,7 @@ pub fn annotations(findings: &[Finding]) -> String {
     lines
 }
 
-/// The table that the manual has.
+/// All the rules, as a table in Markdown.
 pub fn rules() -> String {
     let mut table = "| Rule | Family | Level | Finds |\n|---|---|---|---|\n".to_owned();
     for rule in RULES {

@@ -39,11 +39,12 @@ fn each_rule_is_in_the_manual_and_finds_its_bad_fixture_alone() {
     let (scratch, fixtures) = (Scratch::new(), Path::new(FIXTURES).join("lint"));
     let table = scratch.run(&["lint", "--rules"]).ok().stdout.clone();
     let manual = fs::read_to_string(Path::new(FIXTURES).join("../docs/lint.md")).unwrap();
-    assert!(manual.contains(&format!("\n{table}")), "put the output of `misshape lint --rules` in docs/lint.md");
     let rows: Vec<Vec<&str>> = table.lines().skip(2).map(|row| row.split('|').map(str::trim).collect()).collect();
     assert_eq!(rows.len(), fs::read_dir(&fixtures).unwrap().count());
     for row in rows {
         let (rule, level) = (row[1].trim_matches('`'), row[3]);
+        let family = manual.lines().find(|line| line.starts_with(&format!("| `{}` |", row[2])));
+        assert!(family.is_some_and(|line| line.contains(row[1])), "name {rule} under its family in docs/lint.md");
         let mut flags = format!("--select {rule}");
         for role in
             ["ontology", "data"].into_iter().filter(|role| fixtures.join(rule).join(format!("{role}.ttl")).exists())

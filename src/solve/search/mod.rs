@@ -1,4 +1,19 @@
 //! Finding edits that turn the verdict of a SPARQL constraint, a custom component or an expression.
+//!
+//! The search takes the query apart into conditions, and makes as few of them true by editing as it can. Real nodes,
+//! nearest the focus first, meet the rest. Each branch of a `UNION` is tried.
+//!
+//! | In the query | The edit |
+//! |---|---|
+//! | A triple pattern | Add the triple, or replace the subject's only value for that predicate. |
+//! | A path | Add its last step. |
+//! | `NOT EXISTS`, `MINUS`, `OPTIONAL` with `!BOUND` | Cut every match, links before classes. |
+//! | A `FILTER` on a value | Use a value just past the bound, a text built from the `REGEX`, a slip, or another node's. |
+//! | A `FILTER` on `$this` | Rename the node wherever it occurs. |
+//! | Aggregates, functions, expressions | Change what the check read, one value at a time and then in bulk. |
+//!
+//! To satisfy a query, as under `sh:not`, it cuts the solutions or turns a filter round. A date that is compared with
+//! `NOW()` is put 80 years away, so that the verdict lasts.
 
 mod goal;
 mod memo;
