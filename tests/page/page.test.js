@@ -45,6 +45,7 @@ sh(`misshape generate -d model.ttl -s shapes.ttl --fair -k 1 -k 2 -n 10 --out su
 test("a suite can be filtered, and a case opened and closed by keyboard", () =>
   visit("suite.html", async (page) => {
     assert.equal(await rows(page, "cases"), 20);
+    assert.match(await page.innerText("#mix"), /several errors counts under each/);
     await page.selectOption("#cases select[name=k]", "2");
     assert.equal(await rows(page, "cases"), 10);
     await page.fill("#cases input", "CASE-003");
@@ -79,7 +80,10 @@ test("models stand side by side, and what they wrote stays text", () => {
   sh(`(misshape score suite answers; misshape score suite --builtin oracle) > scores
     misshape stats --html suite scores > scores.html`);
   return visit("scores.html", async (page) => {
-    assert.match(await page.innerText("#models"), /oracle\s+20\s+100%\s+83.9% to 100%.*by k.*by clue.*by component/s);
+    assert.match(
+      await page.innerText("#models"),
+      /oracle\s+20\s+1.00\s+0.84 to 1.00\s+100%\s+83.9% to 100%.*by k.*by clue.*by component/s,
+    );
     await page.selectOption("#answers select[name=model]", HOSTILE);
     await page.click("#answers tbody a");
     await page.waitForSelector("dialog[open]");
@@ -93,10 +97,18 @@ test("a test run shows what failed first, and its file stays text", () => {
   writeFileSync(join(folder, "tests/z.invalid.ttl"), `<urn:a> <urn:b> "${HOSTILE}" .`);
   assert.equal(sh("misshape test -s shapes.ttl tests --html test.html > /dev/null || echo $?"), "1\n");
   return visit("test.html", async (page) => {
+    assert.equal(await page.innerText("header [role=alert]"), "1 example failed");
     assert.match(await page.innerText("#cases tbody tr"), /^\s*failed.*z.invalid.ttl.*newly accepted/s);
     await page.click("#cases tbody a");
     await page.waitForSelector("dialog[open]");
     assert.ok((await page.innerText("dialog")).includes(HOSTILE));
+    await page.goBack();
+    await page.locator("#cases tbody a").nth(1).click();
+    const copied = await page.locator("dialog pre").evaluate((pre) => {
+      getSelection().selectAllChildren(pre);
+      return getSelection().toString();
+    });
+    assert.equal(copied.trimEnd(), sh(`cat '${await page.innerText("#opened")}'`).trimEnd());
   });
 });
 
@@ -121,6 +133,20 @@ const cutOff = (page) =>
   page.$$eval("td, select", (all) =>
     all.filter((cell) => cell.getBoundingClientRect().right > innerWidth).map((cell) => cell.textContent),
   );
+
+/** The words of ordinary length that a table has broken over two lines. */
+const brokenWords = (page) =>
+  page.$$eval("td, td *", (all) => {
+    const texts = all.flatMap((it) => [...it.childNodes]).filter((node) => node instanceof Text);
+    const words = texts.flatMap((node) => [...node.data.matchAll(/\S+/g)].map((word) => ({ node, word })));
+    const isBroken = ({ node, word }) => {
+      const range = new Range();
+      range.setStart(node, word.index);
+      range.setEnd(node, word.index + word[0].length);
+      return /^(\w[\w:]{1,23}|k\d+\/case-\d+)$/.test(word[0]) && range.getClientRects().length > 1;
+    };
+    return words.filter(isBroken).map(({ word }) => word[0]);
+  });
 
 test("Back closes a case, at the row that opened it", () =>
   visit("many.html", async (page) => {
@@ -188,12 +214,31 @@ test("a run says what the terminal says, and a reason links to its example", asy
   await visit("gate.html", async (page) => assert.match(await page.innerText("header"), /FAILED.*--min-coverage 50%/s));
 });
 
-test("every page fits both widths, and a failed row looks failed", async () => {
-  for (const size of [NARROW, WIDE]) {
-    for (const file of ["ok.html", "test.html", "suite.html", "scores.html"]) {
+test("a hard suite shows its families, and no table that only repeats the first", () => {
+  sh(`misshape generate -d model.ttl -s shapes.ttl --hard -k 1 -n 4 --out hard
+    for tool in delete oracle; do misshape score hard --builtin $tool; done | misshape stats --html hard - > hard.html`);
+  const familyOf = (id) => JSON.parse(sh(`cat hard/k01/case-00${id}/case.json`)).injections[0].family;
+  const families = [0, 1, 2, 3].map(familyOf);
+  assert.ok(new Set(families).size > 1);
+  return visit("hard.html", async (page) => {
+    const tables = await page.locator("#models h3").allInnerTexts();
+    assert.ok(tables.includes("reward, by family") && !tables.includes("reward, by k"), String(tables));
+    assert.match(await page.innerText("#mix"), /Cases by family/);
+    assert.doesNotMatch(await page.innerText("header"), /guarded/);
+    assert.match(await page.innerText("#cases .legend"), /family\s+A systematic error.*clue\s+Where/s);
+    const count = families.filter((family) => family === families[0]).length;
+    for (const list of ["cases", "answers"]) await page.selectOption(`#${list} select[name=family]`, families[0]);
+    assert.deepEqual([await rows(page, "cases"), await rows(page, "answers")], [count, 2 * count]);
+  });
+});
+
+test("every page fits each width, and a failed row looks failed", async () => {
+  for (const size of [NARROW, { viewport: { width: 961, height: 800 } }, WIDE]) {
+    for (const file of ["ok.html", "test.html", "suite.html", "scores.html", "hard.html"]) {
       const look = async (page) => {
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.viewport.width, file);
         assert.deepEqual(await cutOff(page), [], file);
+        if (size !== NARROW) assert.deepEqual(await brokenWords(page), [], file);
         if (file !== "test.html") return;
         const papers = await page.$$eval("#cases tbody tr", (all) => all.map((it) => getComputedStyle(it).background));
         assert.ok(papers[0] !== papers[1] && papers[1] === papers[2]);
@@ -220,6 +265,29 @@ test("what a model got wrong can be found, and stands beside the right repair", 
     assert.match(await answer("delete"), /deleted and added\s+- .*The right repair\s+[-+] /s);
     assert.match(await answer("lazy"), /deleted and added\s+- .*and \d+ more\s+The right repair/s);
   });
+});
+
+test("on a phone, an answer opens in view, Close stays there, and a wrapped line hangs", () => {
+  const look = async (page) => {
+    await page.selectOption("#answers select[name=model]", "lazy");
+    await page.click("#answers tbody a");
+    const answer = page.locator("article", { hasText: "lazy: " });
+    for (const part of [answer.locator("h3"), page.locator("dialog button")]) {
+      const { y } = await part.boundingBox();
+      assert.ok(y > 0 && y < 200, String(y));
+    }
+    const starts = await answer.locator("pre > .bad").evaluateAll((all) =>
+      all.map(({ lastChild }) => {
+        const range = new Range();
+        range.selectNode(lastChild);
+        const lines = [...range.getClientRects()].filter((box, at, boxes) => box.top !== boxes[at - 1]?.top);
+        return lines.map((box) => Math.round(box.left));
+      }),
+    );
+    assert.ok(starts.some((lefts) => lefts.length > 1));
+    assert.equal(new Set(starts.flat()).size, 1);
+  };
+  return visit("wrong.html", look, NARROW);
 });
 
 test("only all is 100%", async () => {

@@ -20,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Gathered {
     report: Report,
     scores: Scores,
+    coverage: Option<Coverage>,
     /// The prefixes of the cases, by the digest of their world.
     worlds: BTreeMap<String, Prefixes>,
 }
@@ -27,7 +28,7 @@ pub struct Gathered {
 impl Gathered {
     pub fn new() -> Self {
         let report = Report { title: "misshape suite".to_owned(), noun: "Cases", ..Report::default() };
-        Self { report, scores: Scores::new(), worlds: BTreeMap::new() }
+        Self { report, scores: Scores::new(), coverage: None, worlds: BTreeMap::new() }
     }
 
     /// `prefix` goes before the ids of the cases. Coverage needs their `world`.
@@ -54,18 +55,22 @@ impl Gathered {
         cases.iter().for_each(|case| self.scores.expect(case, prefix, digest.as_deref().unwrap_or_default()));
         report.entries.extend(cases.iter().map(|case| entry(case, &prefixes)));
         if let Some(world) = world.filter(|_| !cases.is_empty()) {
-            report.add_coverage(&Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);
+            self.coverage = Some(Coverage::of_cases(world, &cases, end.uncovered.as_deref().unwrap_or_default(), run)?);
         }
         Ok(())
     }
 
     pub fn report(self) -> Result<Report> {
-        let Self { mut report, scores, worlds } = self;
+        let Self { mut report, scores, coverage, worlds } = self;
         if !report.entries.is_empty() {
-            report.figures.insert(0, ("cases", report.entries.len().to_string()));
-            report.charts = vec!["error", "clue", "component"];
+            report.figures.push(("cases", report.entries.len().to_string()));
+            report.charts = vec!["family", "error", "clue", "component"];
         }
         scores.finish(&mut report, &worlds)?;
+        // Beside scores, a share of the constraints would read as one more mark of the models.
+        if let Some(coverage) = coverage.filter(|_| report.answers.is_empty()) {
+            report.add_coverage(&coverage);
+        }
         if report.figures.is_empty() {
             return Err(Error::input("the input holds no case and no score"));
         }
@@ -83,6 +88,7 @@ fn entry(case: &Case, prefixes: &Prefixes) -> Entry {
     let facets = [
         ("k", vec![case.k.to_string()]),
         ("error", effects.iter().map(name).collect()),
+        ("family", case.families().iter().map(name).collect()),
         ("clue", case.clue.iter().map(name).collect()),
         ("component", case.components().into_iter().map(|own| prefixes.shorten(own).into()).collect()),
     ];

@@ -80,6 +80,8 @@ struct Finding {
     rule: String,
     place: String,
     message: String,
+    /// The shape that it is in, and any help.
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@
  * @typedef {{title: string, text: string}} Block
  * @typedef {{id: string, gist: string, facets: Record<string, string[]>, blocks: Block[], repair?: string}} Entry
  * @typedef {{shape: string, rest: string, state: string, why: string, entries: string[]}} Constraint
- * @typedef {{level: string, rule: string, place: string, message: string}} Finding
+ * @typedef {{level: string, rule: string, place: string, message: string, notes: string[]}} Finding
  * @typedef {{mean: number, interval?: [number, number]}} Estimate
  * @typedef {{model: string, group: string, cases: number, marks: Record<string, Estimate>}} Row
  * @typedef {{case: string, suite: string, model: string, outcome: string, marks: string, text: string,
@@ -20,6 +20,8 @@
 const PAGE = 50;
 /** The bars of one chart. */
 const BARS = 12;
+/** The letters of a word that is kept whole in a table. A longer one, such as an IRI, may break anywhere. */
+const WORD = 28;
 const TONES = new Map([
   ["guarded", "good"],
   ["passed", "good"],
@@ -58,6 +60,19 @@ const OUTCOMES = new Map([
   ["unanswered", "There was no answer, which counts as a failure."],
   ["reward", MARKS.get("reward") ?? ""],
   ["f1", "From 0 to 1: how far the answer's edits are those of the right repair."],
+]);
+
+const FACETS = new Map([
+  [
+    "family",
+    "A systematic error is one mistake on many nodes, and a distant one is away from its failures. An ambiguous one has several repairs that conform, and a crossed one has another node's value.",
+  ],
+  ["error", "Whether triples are missing, wrong or extra."],
+  [
+    "clue",
+    "Where a solver could learn the repair: from the report, the wrong value, the shapes or the graph. With none, it is a guess.",
+  ],
+  ["k", "The number of errors in the case."],
 ]);
 
 /** @param {string} selector */
@@ -127,6 +142,11 @@ function grouped(items, keys) {
   return groups;
 }
 
+/** @param {Child} child */
+function textOf(child) {
+  return typeof child === "string" ? child : (child.textContent ?? "");
+}
+
 /** @param {string} word */
 function toned(word) {
   return make("span", { className: `status ${TONES.get(word) ?? ""}` }, word);
@@ -158,10 +178,13 @@ function action(href, text, go) {
   return make("a", { href, onclick }, text);
 }
 
-/** @param {string} id */
-function link(id) {
-  return action(`#case=${encodeURIComponent(id)}`, id, () => {
-    history.pushState({ isOpenedHere: true }, "", addressWith({ case: id }));
+/**
+ * @param {string} id
+ * @param {string} model The one at whose answer the case opens.
+ */
+function link(id, model = "") {
+  return action(`#${new URLSearchParams(model ? { case: id, model } : { case: id })}`, id, () => {
+    history.pushState({ isOpenedHere: true }, "", addressWith({ case: id, model }));
     follow();
   });
 }
@@ -196,9 +219,12 @@ function section(id, title, ...children) {
   find("main").append(element);
 }
 
-/** @param {Map<string, string>} meanings */
-function legend(meanings) {
-  const pairs = [...meanings].flatMap(([word, meaning]) => [make("dt", {}, toned(word)), make("dd", {}, meaning)]);
+/**
+ * @param {Map<string, string>} meanings
+ * @param {(word: string) => Child} shown
+ */
+function legend(meanings, shown = toned) {
+  const pairs = [...meanings].flatMap(([word, meaning]) => [make("dt", {}, shown(word)), make("dd", {}, meaning)]);
   return make("dl", { className: "legend" }, ...pairs);
 }
 
@@ -220,7 +246,12 @@ function row(headings, cells) {
   const cell = (/** @type {Child[]} */ children, /** @type {number} */ at) => {
     const element = make("td", {}, make("div", {}, ...children));
     element.dataset.heading = headings[at];
+    const words = children.flatMap((child) => textOf(child).split(/\s/));
     element.classList.toggle("empty", element.textContent === "");
+    element.classList.toggle(
+      "long",
+      words.some((word) => word.length > WORD),
+    );
     return element;
   };
   const element = make("tr", {}, ...cells.map(cell));
@@ -263,8 +294,7 @@ function list(id, items, { headings, cells, details = () => "", facets }) {
   /** @type {Map<T, string>} */
   const texts = new Map();
   const text = (/** @type {T} */ item) => {
-    const parts = () => cells(item).flatMap((cell) => cell.map((it) => (typeof it === "string" ? it : it.textContent)));
-    if (!texts.has(item)) texts.set(item, [...parts(), details(item)].join(" ").toLowerCase());
+    if (!texts.has(item)) texts.set(item, [...cells(item).flat().map(textOf), details(item)].join(" ").toLowerCase());
     return texts.get(item) ?? "";
   };
   const filter = () => {
@@ -324,29 +354,43 @@ function chart(facet) {
     return [make("span", {}, value), track({ mean }), make("span", {}, `${length} (${percent(mean)})`)];
   });
   const rest = groups.length > BARS ? [make("small", {}, `and ${groups.length - BARS} more`)] : [];
+  const overlaps = report.entries.some((entry) => entry.facets[facet]?.length > 1);
+  const note = overlaps ? [make("p", { className: "faint" }, "A case with several errors counts under each.")] : [];
   const title = make("h3", {}, `${report.noun} by ${facet}`);
-  return groups.length > 0 ? [make("div", {}, title, make("div", { className: "bars" }, ...bars), ...rest)] : [];
+  const parts = [title, make("div", { className: "bars" }, ...bars), ...rest, ...note];
+  return groups.length > 0 ? [make("div", {}, ...parts)] : [];
 }
 
-/** @param {Estimate} [estimate] */
-function estimated(estimate) {
+/**
+ * The reward is a number from 0 to 1, and the other marks are shares of the cases.
+ * @param {string} mark
+ * @param {Row} [own]
+ */
+function estimated(mark, own) {
+  const estimate = own?.marks[mark];
   if (!estimate) return [];
-  const interval = estimate.interval?.map(percent).join(" to ") ?? "";
-  return [make("b", {}, percent(estimate.mean)), track(estimate), make("small", {}, interval)];
+  const shown = (/** @type {number} */ value) => (mark === "reward" ? value.toFixed(2) : percent(value));
+  const interval = estimate.interval?.map(shown).join(" to ") ?? "";
+  return [make("b", {}, shown(estimate.mean)), track(estimate), make("small", {}, interval)];
 }
 
 function showModels() {
   const [[, overall], ...splits] = report.tables;
   const headings = ["model", "cases", ...report.marks];
-  const cells = (/** @type {Row} */ own) => report.marks.map((mark) => estimated(own.marks[mark]));
+  const cells = (/** @type {Row} */ own) => report.marks.map((mark) => estimated(mark, own));
   const rows = overall.map((own) => row(headings, [[own.model], [String(own.cases)], ...cells(own)]));
   const menu = make("select", { name: "mark" }, ...report.marks.map((mark) => make("option", {}, mark)));
   const tables = make("div", {});
   const split = (/** @type {[string, Row[]]} */ [field, all]) => {
     const headings = [field, "cases", ...overall.map((own) => own.model)];
     const lines = [...grouped(all, (own) => [own.group])].map(([group, own]) => {
-      const marks = overall.map(({ model }) => own.find((one) => one.model === model)?.marks[menu.value]);
-      return row(headings, [[group], [String(Math.max(...own.map((one) => one.cases)))], ...marks.map(estimated)]);
+      const marks = overall.map(({ model }) =>
+        estimated(
+          menu.value,
+          own.find((one) => one.model === model),
+        ),
+      );
+      return row(headings, [[group], [String(Math.max(...own.map((one) => one.cases)))], ...marks]);
     });
     return [make("h3", {}, `${menu.value}, by ${field}`), table(headings, make("tbody", {}, ...lines))];
   };
@@ -361,7 +405,7 @@ function showModels() {
     make("p", { className: "faint" }, "Each figure is a mean over cases. The line under its bar is the 95% interval."),
     table(headings, make("tbody", {}, ...rows)),
     legend(MARKS),
-    make("div", { className: "controls" }, labelled("mark for the tables below", menu)),
+    splits.length > 0 ? make("div", { className: "controls" }, labelled("mark for the tables below", menu)) : "",
     tables,
   );
 }
@@ -369,7 +413,11 @@ function showModels() {
 function showFindings() {
   const all = list("findings", report.findings, {
     headings: ["level", "place", "finding"],
-    cells: (own) => [[toned(own.level)], [own.place], [own.message, make("small", {}, own.rule)]],
+    cells: (own) => [
+      [toned(own.level), make("small", {}, own.rule)],
+      [own.place],
+      [own.message, ...own.notes.map((note) => make("small", {}, note))],
+    ],
     facets: [
       ["level", (own) => [own.level]],
       ["rule", (own) => [own.rule]],
@@ -383,7 +431,7 @@ function showCoverage() {
   const order = [...STATES.keys()];
   const sorted = [...report.coverage].sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
   const links = (/** @type {string[]} */ ids) => [
-    ...ids.slice(0, 1).map(link),
+    ...ids.slice(0, 1).map((id) => link(id)),
     make("small", {}, ids.length > 1 ? `and ${ids.length - 1} more` : ""),
   ];
   const coverage = list("coverage", sorted, {
@@ -415,22 +463,36 @@ function showEntries() {
     details: (entry) => [...entry.blocks.map((block) => block.text), entry.repair].join(" "),
     facets: names.map((name) => [name, values(name)]),
   });
-  section("cases", report.noun, ...all);
+  const meanings = new Map([...FACETS].filter(([name]) => names.includes(name)));
+  section("cases", report.noun, legend(meanings, String), ...all);
 }
 
 function showAnswers() {
   const all = list("answers", report.answers, {
     headings: ["outcome", "case", "model", "marks"],
-    cells: (own) => [[toned(own.outcome)], [link(own.case)], [own.model], [make("small", {}, own.marks)]],
+    cells: (own) => [[toned(own.outcome)], [link(own.case, own.model)], [own.model], [make("small", {}, own.marks)]],
     details: (own) => [own.text, own.edits].join(" "),
     facets: [
       ["model", (own) => [own.model]],
       ["result", (own) => [own.outcome === "restored" ? "restored" : "not restored"]],
       ["outcome", (own) => [own.outcome]],
       ["suite", (own) => [own.suite]],
+      ["family", (own) => entries.get(own.case)?.facets.family ?? []],
     ],
   });
   section("answers", "Answers", legend(OUTCOMES), ...all);
+}
+
+/**
+ * Where it wraps, the rest hangs further in than its start.
+ * @param {string} text
+ */
+function codeLine(text) {
+  const [lead = "", indent = "", sign = ""] = text.match(/^( *)([-+] )?/) ?? [];
+  const className = `line ${{ "+ ": "good", "- ": "bad" }[sign] ?? ""}`;
+  const line = make("span", { className }, make("span", { className: "lead" }, lead), `${text.slice(lead.length)}\n`);
+  line.style.setProperty("--hang", `${Math.min(indent.length, 8) + 2}ch`);
+  return line;
 }
 
 /**
@@ -439,9 +501,8 @@ function showAnswers() {
  * @param {"h3" | "h4"} level
  */
 function block(title, text, level = "h3") {
-  const tone = (/** @type {string} */ line) => ({ "+ ": "good", "- ": "bad" })[line.trimStart().slice(0, 2)] ?? "";
   const pre = make("pre", {});
-  for (const line of text.split("\n")) pre.append(make("span", { className: tone(line) }, `${line}\n`));
+  for (const line of text.split("\n")) pre.append(codeLine(line));
   return make("div", {}, make(level, {}, title), pre);
 }
 
@@ -454,7 +515,8 @@ function answered({ model, outcome, marks, text, edits }, repair) {
   if (edits !== undefined) sides.append(block("What it deleted and added", edits || "nothing", "h4"));
   if (edits !== undefined && repair && outcome !== "restored") sides.append(block("The right repair", repair, "h4"));
   const heading = make("h3", {}, `${model}: `, toned(outcome), " ", make("small", {}, marks));
-  return make("article", {}, heading, sides, ...(text ? [block("What it answered", text, "h4")] : []));
+  const className = model === address().get("model") ? "chosen" : "";
+  return make("article", { className }, heading, sides, ...(text ? [block("What it answered", text, "h4")] : []));
 }
 
 /** @param {string} id */
@@ -475,12 +537,13 @@ function followCase() {
   find("#detail").replaceChildren(...detail(id));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  dialog.querySelector(".chosen")?.scrollIntoView();
 }
 
 function closeCase() {
   if (dialog.open || !address().has("case")) return;
   if (history.state?.isOpenedHere) history.back();
-  else change({ case: "" });
+  else change({ case: "", model: "" });
 }
 
 if (report.tables.length > 0) showModels();

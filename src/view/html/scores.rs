@@ -16,7 +16,7 @@ const MARKS: [&str; 5] = ["reward", "isomorphic", "relaxed", "conforms", "parses
 const OUTCOMES: [&str; 5] =
     ["does not parse", "still fails", "conforms, but not restored", "restored but for literals", "restored"];
 /// The fields that split the table of models.
-const SPLITS: [&str; 5] = ["suite", "k", "clue", "components", "cut"];
+const SPLITS: [&str; 6] = ["suite", "family", "k", "clue", "components", "cut"];
 
 #[derive(Serialize)]
 pub struct Row {
@@ -189,7 +189,7 @@ impl Scores {
         let tables = [("model", &self.overall)].into_iter().chain(SPLITS.into_iter().zip(&self.splits));
         report.tables = tables.map(|(field, groups)| (field, groups.rows().into_iter().map(row).collect())).collect();
         let is_telling = |rows: &[Row]| rows.iter().any(|row| row.group != rows[0].group);
-        report.tables.retain(|(field, rows)| !["suite", "cut"].contains(field) || is_telling(rows));
+        report.tables.retain(|(field, rows)| *field == "model" || is_telling(rows));
         if unanswered > 0 {
             report.figures.insert(0, ("unanswered, and counted as failed", unanswered.to_string()));
         }

@@ -21,12 +21,14 @@ pub fn of_test(tested: &Tested) -> Report {
         0 => "ok".to_owned(),
         count => format!("ok, with {}", counted(count, "warning")),
     };
+    let failures = [(failed, "failed"), (errors, "could not be run")].into_iter().filter(|&(&count, _)| count > 0);
+    let failures = failures.map(|(&count, what)| format!("{} {what}", counted(count, "example")));
     let mut report = Report {
         title: format!("misshape test: {verdict}"),
         figures: [("passed", passed), ("failed", failed), ("errors", errors)]
             .map(|(label, count)| (label, count.to_string()))
             .into(),
-        errors: tested.flaws().into_iter().chain(tested.shortfall()).collect(),
+        errors: failures.chain(tested.flaws()).chain(tested.shortfall()).collect(),
         findings: tested.findings.iter().chain(&tested.mild_findings).map(finding).collect(),
         warnings: tested.warnings.clone(),
         noun: "Examples",
@@ -44,9 +46,13 @@ pub fn of_error(error: &Error, warnings: &[String]) -> Report {
 }
 
 fn finding(finding: &lint::Finding) -> Finding {
-    let parts = [Some(finding.message.clone()), Some(finding.whereabouts()), finding.help.clone()];
-    let message = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    Finding { level: finding.level.to_string(), rule: finding.rule.to_owned(), place: finding.first.place(), message }
+    Finding {
+        level: finding.level.to_string(),
+        rule: finding.rule.to_owned(),
+        place: finding.first.place(),
+        message: finding.message.clone(),
+        notes: [finding.whereabouts()].into_iter().chain(finding.help.clone()).collect(),
+    }
 }
 
 fn entry(outcome: &Outcome) -> Entry {
