@@ -97,6 +97,20 @@ fn a_second_run_keeps_what_holds_adds_what_is_new_and_reports_the_rest() {
 }
 
 #[test]
+fn a_run_that_asks_for_an_update_does_not_make_it_rename_files() {
+    let scratch = written(DATASET);
+    let before = scratch.tree("tests");
+    // Every old example now lacks a title, so the invalid ones fail more than they say.
+    let more = format!("{DATASET} ex:DatasetShape sh:property [ sh:path ex:title ; sh:minCount 1 ] .");
+    scratch.turtle("shapes.ttl", &more).sh(WRITE).exits(1).says("--update");
+    let update = scratch.sh(format!("{WRITE} --update && {TEST} --min-coverage 100"));
+    assert!(update.ok().stdout.contains("rewritten tests/Dataset/size-maxCount.invalid.ttl"), "{}", update.stdout);
+    let after = scratch.tree("tests");
+    let added: Vec<_> = after.keys().filter(|path| !before.contains_key(*path)).map(|path| path.to_str()).collect();
+    assert_eq!((added, after.len()), (vec![Some("Dataset/title-minCount.invalid.ttl")], before.len() + 1));
+}
+
+#[test]
 fn a_file_that_someone_edited_or_wrote_is_never_changed() {
     let scratch = written(DATASET);
     let file = "tests/Dataset/publisher-minCount.invalid.ttl";

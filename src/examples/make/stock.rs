@@ -53,6 +53,8 @@ pub struct Stock<'a> {
     folder: Folder,
     kept: BTreeMap<String, Entry>,
     stale: BTreeMap<String, Stale>,
+    /// Those that are kept only because this is no update.
+    outdated: Vec<String>,
     new: Vec<(Example, Entry)>,
     /// The folded names that the kept examples have, and that the new ones would like best.
     wished: Set<String>,
@@ -64,8 +66,8 @@ pub struct Stock<'a> {
 
 impl<'a> Stock<'a> {
     pub fn new(maker: &'a Maker, translation: &'a Translation<'a>, edges: Edges, folder: Folder) -> Self {
-        let (kept, stale, new, wished, points, explained) = Default::default();
-        Self { maker, translation, folder, kept, stale, new, wished, points, edges, explained }
+        let (kept, stale, outdated, new, wished, points, explained) = Default::default();
+        Self { maker, translation, folder, kept, stale, outdated, new, wished, points, edges, explained }
     }
 
     /// Tests an old example. One that is gone will be made again, if it is still needed.
@@ -84,9 +86,9 @@ impl<'a> Stock<'a> {
                 reason.retain(|cause| is_any || entry.recorded.reason.contains(&Claim::of(world, terms, cause)));
                 // A severity is in the manifest, which is ours even where the file is not.
                 let is_excused = |own: &Mismatch| self.maker.updates && !is_ours && own.kind == Kind::Severity;
-                let is_replaced =
-                    self.maker.updates && is_ours && !is_any && is_outdated(&graph, &reason, &text, standings)?;
-                if mismatches.iter().all(is_excused) && !is_replaced {
+                let is_outdated = is_ours && !is_any && is_outdated(&graph, &reason, &text, standings)?;
+                if mismatches.iter().all(is_excused) && !(is_outdated && self.maker.updates) {
+                    self.outdated.extend(is_outdated.then(|| name.clone()));
                     self.count(&graph, &reason)?;
                     let recorded = if is_any { Vec::new() } else { narrowed(&graph, reason)? };
                     self.wished.insert(folded(&name));
@@ -164,17 +166,19 @@ impl<'a> Stock<'a> {
 
     /// Changes the folder. `additions` are what people added to its manifest.
     pub fn write(self, additions: Additions) -> Result<Made> {
-        let Self { maker, translation, mut folder, kept: mut entries, stale, new, .. } = self;
+        let Self { maker, translation, mut folder, kept: mut entries, stale, mut outdated, new, .. } = self;
+        // A run that will ask for an update leaves these names to it. Otherwise their replacements would get others.
+        outdated.retain(|_| stale.values().any(|stale| stale.is_ours));
         let nameless = new.iter().map(|(example, _)| Nameless {
             names: &example.names,
             verdict: example.purpose.verdict(),
             text: &example.text,
         });
-        let freed: Vec<&str> = stale.keys().map(String::as_str).collect();
+        let freed: Vec<&str> = stale.keys().chain(&outdated).map(String::as_str).collect();
         let names = folder.name_all(&nameless.collect::<Vec<_>>(), &freed);
 
-        let (mut made, mut gone, mut held) =
-            (Made { kept: entries.len(), ..Made::default() }, BTreeMap::new(), Set::default());
+        let (mut made, mut gone) = (Made { kept: entries.len(), ..Made::default() }, BTreeMap::new());
+        let mut held: Set<String> = outdated.iter().map(|name| folded(name)).collect();
         for (name, Stale { entry, outcome, is_ours }) in stale {
             if maker.updates && is_ours && outcome.status != Status::Error {
                 gone.insert(name, entry.digest.unwrap_or_default());
