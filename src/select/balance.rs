@@ -155,10 +155,7 @@ impl Totals {
             if !absent.is_empty() {
                 let whole: f64 = Effect::ALL.into_iter().map(mass).sum();
                 let reached = in_words(Effect::ALL.map(|effect| (effect, mass(effect) / whole)));
-                run.warn(format!(
-                    "no injection is of the group {}, so the mix reached is {reached}",
-                    absent.join(" or ")
-                ));
+                run.warn(format!("no injection is of the group {}, so the odds are {reached}", absent.join(" or ")));
             }
         }
         let cells = parts.iter().map(|Part { cell, factor, .. }| (*cell, (group(cell).0, group(cell).1, *factor)));

@@ -54,7 +54,7 @@ fn the_mix_sets_shares_and_keeps_proportions_inside_them() {
     };
     assert!((weight("made") / weight("maker") - 3.0).abs() < 1e-9);
     let short = scratch.sh("misshape filter --not-kind remove u | misshape weight --mix fair");
-    short.ok().says("no injection is of the group missing, so the mix reached is 0% missing, 69% wrong, 31% extra");
+    short.ok().says("no injection is of the group missing, so the odds are 0% missing, 69% wrong, 31% extra");
     for (mix, words) in [("missing=-1", "not negative"), ("lost=1", "unknown group"), ("missing", "GROUP=SHARE")] {
         scratch.sh(format!("misshape weight --mix {mix} u")).refuses(words);
     }
