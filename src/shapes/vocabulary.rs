@@ -98,6 +98,16 @@ pub const TELLING_NAMES: [&str; 8] = [
     "maxCount",
 ];
 
+/// Whether only a shape has this predicate of SHACL. Reports, prefix declarations and links to shapes have the others.
+pub fn is_said_of_shapes(name: &str) -> bool {
+    let is_of_results = ["result", "source"].iter().any(|start| name.starts_with(start))
+        || name.ends_with("Path")
+        || ["conforms", "detail", "focusNode", "value"].contains(&name);
+    let is_of_graphs =
+        ["declare", "namespace", "prefix"].contains(&name) || name.to_ascii_lowercase().contains("shapesgraph");
+    !is_of_results && !is_of_graphs && SHACL.has(name)
+}
+
 /// A namespace without its scheme, its `www.`, its last marks and its case.
 pub fn plain(namespace: &str) -> String {
     let rest = namespace.split_once("://").map_or(namespace, |parts| parts.1);

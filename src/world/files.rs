@@ -7,7 +7,7 @@ use crate::{
         vocab::SH,
     },
     record::{Options, Role},
-    shapes::vocabulary::TELLING_NAMES,
+    shapes::vocabulary::{TELLING_NAMES, is_said_of_shapes},
     support::{
         Set,
         error::{At, Error, Result},
@@ -148,18 +148,17 @@ fn may_have_shapes(path: &Path, options: &Options) -> bool {
 
 /// None if it cannot be read. A file whose name does not tell is taken for Turtle.
 fn has_shapes(path: &Path, options: &Options) -> Option<bool> {
-    // A manifest of tests has SHACL's terms for results, and no others.
-    let is_of_shapes = |term: &str| {
-        let iri = term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
-        let name = iri.strip_prefix(SH).unwrap_or_default();
-        TELLING_NAMES.iter().any(|telling| iri.ends_with(telling) && iri.contains("w3.org"))
-            || ["target", "targetWhere", "path", "sparql", "rule"].contains(&name)
+    let is_telling = |term: &str| {
+        let iri = term.strip_suffix('>').filter(|iri| iri.starts_with('<') && iri.contains("w3.org"));
+        iri.is_some_and(|iri| TELLING_NAMES.iter().any(|telling| iri.ends_with(telling)))
     };
+    let is_of_shapes =
+        |predicate: &str| predicate.trim_matches(['<', '>']).strip_prefix(SH).is_some_and(is_said_of_shapes);
     let (source, mut found) = (Source::File(path.to_owned()), false);
     let document =
         Document { format: Format::of_path(path).unwrap_or(Format::TriG), base: read::default_base(&source), source };
     let outcome = document.read(&options.contexts, &mut |[_, p, o, _]| {
-        found |= is_of_shapes(p) || is_of_shapes(o);
+        found |= is_of_shapes(p) || is_telling(p) || is_telling(o);
         Ok(())
     });
     (found || outcome.is_ok()).then_some(found)

@@ -194,6 +194,16 @@ fn a_folder_with_more_than_is_read_is_refused() {
     let validate = |flags| scratch.sh(format!("misshape validate -d data.ttl -s all {flags}"));
     assert!(!validate("").exits(1).stderr.contains("warning"));
     validate("-d all").refuses("subfolder all/tests");
+    let report =
+        "[] sh:conforms false ; sh:result [ sh:focusNode ex:a ; sh:resultPath [ sh:inversePath ex:p ] ; sh:value 1 ] .";
+    scratch.turtle("all/tests/report.ttl", report).turtle("all/tests/b.valid.ttl", "ex:g sh:shapesGraph ex:all .");
+    validate("").exits(1);
+
+    // A parameter makes a shape of its subject, which needs no type or target.
+    for shape in ["ex:T sh:class ex:Other .", "ex:T sh:or ( ex:U ex:V ) .", "ex:T sh:deactivated true ."] {
+        scratch.turtle("all/more/deep/b.ttl", shape);
+        validate("").refuses("subfolder all/more/deep");
+    }
     scratch.turtle("all/more/deep/b.ttl", "ex:T sh:targetNode ex:a ; sh:class ex:Other .");
     validate("").refuses("subfolder all/more/deep");
     validate("--on-unsupported skip").exits(1).says("all/more/deep/b.ttl").says("1 failure");
