@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod check;
+mod graphs;
 mod intact;
 mod layout;
 mod manifest;

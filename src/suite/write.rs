@@ -1,14 +1,15 @@
 //! Writing a suite.
 
 use super::{
+    graphs::{self, Original},
     layout::{Row, SuiteSummary, check_case_path, file},
     manifest, patch, replace, sparql,
 };
 use crate::{
-    rdf::{Index, Quad, Terms, turtle},
+    rdf::{Index, Terms, turtle},
     record::{self, Case, End, FORMAT, Header, Kind, Options, Stage},
     support::{
-        error::{At, Result},
+        error::{At, Error, Result},
         run::Run,
         staging::{Staging, check_settled},
         text::counted,
@@ -17,11 +18,10 @@ use crate::{
     world::World,
 };
 use std::{
-    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
-    io,
+    io::{self, Write},
     path::PathBuf,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, OnceLock, PoisonError},
 };
 
 /// Where a suite goes, and what it holds.
@@ -48,6 +48,8 @@ pub struct Writer {
     staging: Staging,
     force: bool,
     no_graphs: bool,
+    /// The first case that has a graph writes it.
+    original: OnceLock<Result<Original>>,
     listed: Mutex<Listed>,
 }
 
@@ -64,7 +66,13 @@ impl Writer {
         let &Destination { ref folder, force, no_graphs } = destination;
         check_settled(folder)?;
         replace::check_free(folder, force).at(folder.display())?;
-        Ok(Self { staging: Staging::new(folder)?, force, no_graphs, listed: Mutex::default() })
+        Ok(Self {
+            staging: Staging::new(folder)?,
+            force,
+            no_graphs,
+            original: OnceLock::new(),
+            listed: Mutex::default(),
+        })
     }
 
     /// Writes the folder of a case that holds, and notes in the case whether it has a `repair.ru`.
@@ -84,11 +92,9 @@ impl Writer {
         let report = world.report(terms, &verdict.failures).into_iter();
         self.staging.write(&path(file::REPORT), |out| Ok(turtle::write(out, terms, &world.prefixes, report)?))?;
         if !self.no_graphs {
-            self.write_graph(
-                &path(file::graph(world.reference.has_named_graphs())),
-                terms,
-                verdict.graph(world).into(),
-            )?;
+            let original = self.original.get_or_init(|| Original::write(&self.staging, world));
+            let graph = path(file::graph(world.reference.has_named_graphs()));
+            original.as_ref().map_err(Error::clone)?.write_edited(&self.staging, &graph, terms, &verdict.delta)?;
         }
         let Listed { rows, kinds, without_update } = &mut *self.listed.lock().unwrap_or_else(PoisonError::into_inner);
         rows.push(Row::of(case));
@@ -101,17 +107,13 @@ impl Writer {
         Ok(())
     }
 
-    fn write_graph(&self, path: &str, terms: &Terms, mut quads: Cow<[Quad]>) -> Result<()> {
-        if !quads.is_sorted_by(|a, b| terms.order_all(&a.ids(), &b.ids()).is_le()) {
-            terms.sort_quads(quads.to_mut());
-        }
-        self.staging.write(path, |out| Ok(terms.write_lines(out, quads.iter().copied())?))
-    }
-
     /// Writes the files that the cases share, and puts the suite in its place.
     pub fn finish(self, world: &World, header: &Header, end: &End, run: Run) -> Result<()> {
         let terms = &world.terms();
-        self.write_graph(file::reference(world.reference.has_named_graphs()), terms, world.reference.quads().into())?;
+        match self.original.into_inner() {
+            Some(written) => drop(written?),
+            None => drop(graphs::write_reference(&self.staging, world)?),
+        }
         let write_turtle = |name: &str, graph: &Index| {
             self.staging.write(name, |out| Ok(turtle::write(out, terms, &world.prefixes, graph.triples())?))
         };

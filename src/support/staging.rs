@@ -82,7 +82,7 @@ impl Staging {
     }
 
     /// Makes the file at `path`, which is relative.
-    pub fn write<T>(&self, path: &str, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    pub fn write<T>(&self, path: &str, fill: impl FnOnce(&mut BufWriter<File>) -> Result<T>) -> Result<T> {
         let create = |path: PathBuf| {
             let _held = unfinished();
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
