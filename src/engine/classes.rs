@@ -80,7 +80,7 @@ impl<'a> Classes<'a> {
     }
 
     fn types(&self, node: Id) -> Nodes {
-        self.view.objects(node, self.view.terms.vocab().rdf_type).into_iter().collect()
+        self.view.objects(node, self.view.terms.vocab().rdf_type)
     }
 
     /// Visits the SHACL instances of a class, some more than once.

@@ -1,10 +1,10 @@
 //! Validating a whole graph.
 
-use super::{Failure, Program, Validator, classes::Descendants, model::Watch, validator::Site};
+use super::{Failure, Program, Validator, agenda::Agenda, classes::Descendants, model::Watch, validator::Site};
 use crate::{
     query::Evaluator,
     rdf::{Id, View},
-    shapes::{Bound, Check, ConstraintId, ShapeId},
+    shapes::{Check, ShapeId},
     support::{
         Set,
         error::{Error, Result},
@@ -42,14 +42,17 @@ impl<'a> Validator<'a> {
         // Brings shapes with the same targets together, so that they find their foci once.
         let mut roots = roots.to_vec();
         roots.sort_by_key(|&root| shapes[root].targets.first().and_then(|target| target.parameter().1));
-        let (mut targets, mut foci) = (&[][..], Vec::new());
+        let (mut targets, mut foci, mut busy) = (&[][..], Vec::new(), Vec::new());
         for targeted in roots {
             if *targets != shapes[targeted].targets {
                 (targets, foci) = (&shapes[targeted].targets, self.foci(targeted));
             }
-            let mut busy = if foci.is_empty() { Vec::new() } else { shapes[targeted].constraints.clone() };
-            busy.retain(|&constraint| !self.is_idle(constraint));
+            if foci.is_empty() {
+                continue;
+            }
+            let agenda = Agenda::new(self, targeted);
             for &focus in &foci {
+                agenda.at(self.view, focus, &mut busy);
                 pending.push((focus, targeted));
                 while let Some(site @ (node, shape)) = pending.pop() {
                     if shapes[shape].cycle.is_some() && !in_cycles.insert(site) {
@@ -81,28 +84,6 @@ impl<'a> Validator<'a> {
             }
         }
         self.conclude(failures)
-    }
-
-    /// Whether no node can fail a constraint, since the graph lacks a predicate. A graph uses few of those that a
-    /// large vocabulary has shapes for.
-    fn is_idle(&self, constraint: ConstraintId) -> bool {
-        let (program, lacks) = (self.program, |predicate| !self.view.may_hold(predicate));
-        let needs_values = |&own: &ConstraintId| {
-            let check = &program.shapes[own].check;
-            check.is_per_value() || matches!(check, Check::Count(Bound::Max(_)) | Check::UniqueLang)
-        };
-        match program.shapes[constraint].check {
-            _ if self.view.is_recording() => false,
-            Check::Property(property) => {
-                program.path(property).and_then(|path| path.step()).is_some_and(|step| lacks(step.predicate))
-                    && program.shapes[property].constraints.iter().all(needs_values)
-            }
-            // What a watched query reads must be recorded.
-            Check::Select(ref validator) => {
-                self.watch.is_none() && program.library.plan(validator.query).required().any(lacks)
-            }
-            _ => false,
-        }
     }
 
     /// Orders the failures and gives each its targeted shape.

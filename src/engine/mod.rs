@@ -1,5 +1,6 @@
 //! Validation and rules: from scratch, and after a delta.
 
+mod agenda;
 mod causes;
 mod classes;
 mod dirty;

@@ -77,6 +77,7 @@ impl Program {
     }
 
     /// The value nodes of a shape at a node.
+    #[inline]
     pub fn values(&self, view: View, node: Id, shape: ShapeId) -> Nodes {
         self.path(shape).map_or_else(|| Nodes::from_slice(&[node]), |path| path.values(view, node))
     }

@@ -92,23 +92,37 @@ impl Validator<'_> {
 
     /// At least those of `targets` that have a focus, in order. A small graph tells them sooner than many shapes do.
     pub(super) fn in_play<'t>(&self, targets: &'t Targets) -> Cow<'t, [ShapeId]> {
-        let (view, store) = (self.view, self.view.store);
-        if view.is_edited() || view.is_recording() || store.len() * TRIPLE_COST > targets.all.len() {
+        if self.view.is_recording() || self.view.most_triples() * TRIPLE_COST > targets.all.len() {
             return Cow::Borrowed(&targets.all);
         }
+        self.stirred(targets, [Pattern::ANY]).into()
+    }
+
+    /// Those of `targets` that the matching triples of the data may give a focus, and those that need no triple. In order.
+    fn stirred(&self, targets: &Targets, patterns: impl IntoIterator<Item = Pattern>) -> Vec<ShapeId> {
         let mut shapes = targets.unconditional.clone();
-        let _ = view.scan_data(Pattern::ANY, &mut |triple| {
-            targets.stirred_by(self.classes(), triple, &mut |_| true, &mut |_, shape| shapes.push(shape));
-            GO
-        });
+        for pattern in patterns {
+            let _ = self.view.scan_data(pattern, &mut |triple| {
+                targets.stirred_by(self.classes(), triple, &mut |_| true, &mut |_, shape| shapes.push(shape));
+                GO
+            });
+        }
         shapes.sort_unstable();
         shapes.dedup();
-        shapes.into()
+        shapes
     }
 
     /// At least the shapes that have a focus, in order.
     pub fn targeted_shapes(&self) -> Cow<'_, [ShapeId]> {
         self.in_play(&self.program.targets)
+    }
+
+    /// At least the shapes that target one of some nodes of the data, in order.
+    pub fn shapes_targeting(&self, nodes: &[Id]) -> Vec<ShapeId> {
+        self.stirred(
+            &self.program.targets,
+            nodes.iter().flat_map(|&node| [Pattern::subject(node), Pattern::object(node)]),
+        )
     }
 
     /// A class is a subclass of itself.

@@ -13,10 +13,7 @@ use crate::{
         Flow, GO, Id, Pattern, STOP, View,
         literal::language_matches,
         value,
-        xsd::{
-            self,
-            open::{self, Question},
-        },
+        xsd::open::{self, Question},
     },
     shapes::{Check, ConstraintId, LINE_BREAKS, QueryId, ShapeId},
     support::{Map, Set, error::Result},
@@ -263,10 +260,9 @@ impl<'a> Validator<'a> {
         match &self.program.shapes[constraint].check {
             Check::Class(class) => self.is_instance(value, *class),
             Check::AnyClass(classes) => classes.iter().any(|&class| self.is_instance(value, class)),
-            check @ (Check::Datatype(_) | Check::AnyDatatype(_)) => terms.literal(value).is_some_and(|literal| {
-                check.datatypes().iter().any(|&datatype| terms.iri(datatype) == Some(literal.datatype))
-                    && xsd::is_well_formed(&literal)
-            }),
+            check @ (Check::Datatype(_) | Check::AnyDatatype(_)) => {
+                check.datatypes().iter().any(|&datatype| terms.has_datatype(value, datatype))
+            }
             Check::SingleLine => !terms.literal(value).is_some_and(|literal| literal.lexical.contains(LINE_BREAKS)),
             Check::ListLength(bound) => lists::members(self.view, value).is_some_and(|all| bound.allows(all.len())),
             Check::UniqueMembers => lists::members(self.view, value).is_some_and(|all| lists::are_unique(&all)),

@@ -242,8 +242,12 @@ impl Automaton {
         nodes
     }
 
+    #[inline]
     pub fn values(&self, view: View, node: Id) -> Nodes {
-        self.collect(view, node, false)
+        match self.form {
+            Form::Step(Step { predicate, is_inverse: false }) => view.objects(node, predicate),
+            _ => self.collect(view, node, false),
+        }
     }
 
     /// The nodes that have `value` among their values.

@@ -11,6 +11,7 @@ pub use store::{
     index::Index,
     layers::{Overlay, Store},
     literal::{self, Literal},
+    predicates::Predicates,
     reads::Reads,
     reference::Reference,
     stamped::{Stamp, Stamped},

@@ -46,9 +46,9 @@ pub(super) fn check<const N: usize>(loader: &Loader<N>, named: usize) -> Result<
 /// The bases that a relative IRI in a query of `graph` may have been written under, the likeliest first.
 pub(super) fn of_queries<const N: usize>(loader: &Loader<N>, graph: usize) -> Vec<String> {
     let predicates = ["select", "ask", "construct", "namespace"].map(|name| format!("<{SH}{name}>"));
-    let has_queries = |origin: &&Origin| {
-        origin.graph == graph && loader.statements_of(origin).any(|[_, p, _]| predicates.iter().any(|it| it == p))
-    };
+    let predicates = predicates.each_ref().map(String::as_str);
+    let has_queries =
+        |origin: &&Origin| origin.graph == graph && loader.statements_with(origin, &predicates).next().is_some();
     let mut bases: Vec<String> = loader.origins.iter().filter(has_queries).filter_map(|it| it.base.clone()).collect();
     bases.sort_by_cached_key(|base| (base.starts_with("file:"), base.clone()));
     bases.dedup();

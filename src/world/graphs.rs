@@ -114,7 +114,7 @@ pub(super) fn read(inputs: &mut Inputs, run: Run) -> Result<Graphs> {
 fn headings(loader: &Loader<3>, are_shapes_in_data: bool) -> [Heading; 3] {
     let mut headings: [Heading; 3] = Default::default();
     for origin in &loader.origins {
-        headings[origin.graph].add(loader.statements_of(origin));
+        headings[origin.graph].add(loader.statements_with(origin, &Heading::PREDICATES), loader.statements_of(origin));
     }
     if are_shapes_in_data {
         let imports = headings[DATA].imports.clone();

@@ -30,11 +30,19 @@ pub(super) struct Heading {
 }
 
 impl Heading {
+    pub const PREDICATES: [&str; 3] = [TYPE, VERSION, IMPORTS];
+
     /// Adds a document. A type, a label or a prefix for what it imports is not that ontology. A document that was
     /// merged with one has its imports or its terms too.
-    pub fn add<'t>(&mut self, statements: impl Iterator<Item = [&'t str; 3]> + Clone) {
+    ///
+    /// `telling` are at least those of its `statements` that have one of [`Self::PREDICATES`].
+    pub fn add<'t>(
+        &mut self,
+        telling: impl Iterator<Item = [&'t str; 3]>,
+        statements: impl Iterator<Item = [&'t str; 3]>,
+    ) {
         let mut own = Self::default();
-        statements.clone().for_each(|statement| own.note(statement));
+        telling.for_each(|statement| own.note(statement));
         let mut stubs = &own.declares & &own.imports;
         for [s, p, o] in statements {
             if stubs.is_empty() {
@@ -98,7 +106,8 @@ impl Catalog {
                 }
                 Ok(())
             });
-            heading.add(statements.iter().map(|statement| statement.each_ref().map(String::as_str)));
+            let statements = statements.iter().map(|statement| statement.each_ref().map(String::as_str));
+            heading.add(statements.clone(), statements);
             Ok((File { path, heading }, outcome.err()))
         };
         let mut catalog = Self { files: Vec::new(), declared: BTreeMap::new(), faults: Vec::new() };

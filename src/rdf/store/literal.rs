@@ -118,18 +118,20 @@ fn unescape(quoted: &str) -> Cow<'_, str> {
     if !quoted.bytes().fold(false, |found, b| found | (b == b'\\')) {
         return quoted.into();
     }
-    let mut lexical = String::with_capacity(quoted.len());
-    let mut chars = quoted.chars();
-    while let Some(c) = chars.next() {
-        lexical.extend(match (c == '\\').then(|| chars.next()).flatten() {
-            None => Some(c),
+    let (mut lexical, mut rest) = (String::with_capacity(quoted.len()), quoted);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        lexical.push_str(plain);
+        let mut chars = escape.chars();
+        lexical.extend(match chars.next() {
+            None => Some('\\'),
             Some('u') => {
                 u32::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16).ok().and_then(char::from_u32)
             }
             Some(letter) => unescaped(letter),
         });
+        rest = chars.as_str();
     }
-    lexical.into()
+    (lexical + rest).into()
 }
 
 /// SPARQL's `langMatches`: basic filtering of RFC 4647.

@@ -3,6 +3,7 @@
 pub mod index;
 pub mod layers;
 pub mod literal;
+pub mod predicates;
 pub mod reads;
 pub mod reference;
 pub mod stamped;

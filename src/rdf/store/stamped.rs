@@ -1,6 +1,6 @@
 //! A set of triples that grows, and knows when each arrived.
 
-use crate::rdf::{Flow, GO, Id, Pattern, Triple};
+use crate::rdf::{Flow, GO, Id, Pattern, Predicates, Triple};
 use hashbrown::HashTable;
 
 /// When a triple was first made: 0 if it is asserted, or else the number of the rule step, counting through rounds.
@@ -61,8 +61,8 @@ pub struct Stamped {
     /// These tables hold only positions in `entries`, which have the keys.
     positions: HashTable<u32>,
     heads: [HashTable<u32>; 5],
-    /// A bit for each predicate, shared by many: most lookups end here.
-    predicates: [u64; 8],
+    /// Most lookups end here.
+    predicates: Predicates,
 }
 
 impl Stamped {
@@ -72,7 +72,7 @@ impl Stamped {
 
     #[inline]
     pub(in crate::rdf) fn may_hold(&self, p: Id) -> bool {
-        self.predicates[p.index() / 64 % 8] >> (p.0 % 64) & 1 == 1
+        self.predicates.may_hold(p)
     }
 
     #[inline]
@@ -113,7 +113,7 @@ impl Stamped {
         let position = self.entries.len();
         let next = if position < FEW { List::ALL.map(|list| self.head(list, triple)) } else { [END; 5] };
         self.entries.push(Entry { triple, stamp, next });
-        self.predicates[triple.p.index() / 64 % 8] |= 1 << (triple.p.0 % 64);
+        self.predicates.insert(triple.p);
         match position {
             ..FEW => {}
             FEW => (0..=FEW).for_each(|position| self.enter(position)),

@@ -1,13 +1,26 @@
 //! Terms as numbers. A term's text is its N-Triples form, so lexical forms are kept as they were written.
 
 use crate::{
-    rdf::{Literal, Quad, Triple, literal, odd, vocab::Vocab, xsd::open::Lookout},
+    rdf::{
+        Literal, Quad, Triple, literal, odd,
+        vocab::Vocab,
+        xsd::{self, open::Lookout},
+    },
     support::{error::Result, hash},
 };
 use elsa::FrozenVec;
 use hashbrown::HashTable;
 use oxrdf::{BlankNode, NamedNode, Term, TermRef};
-use std::{borrow::Cow, cell::RefCell, cmp::Ordering, ops::Range};
+use std::{
+    borrow::Cow,
+    cell::RefCell,
+    cmp::Ordering,
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Id(pub(in crate::rdf) u32);
@@ -46,7 +59,8 @@ impl Kind {
 #[derive(Default, Clone)]
 pub struct Dictionary {
     text: String,
-    ends: Vec<usize>,
+    /// Where each term is in `text`.
+    spans: Vec<Range<usize>>,
     hashes: Vec<u64>,
     table: HashTable<Id>,
     /// Ids below this are in the order of their text, whatever order the input had.
@@ -55,13 +69,15 @@ pub struct Dictionary {
     kinds: [u32; 2],
     /// The ids that [`Dictionary::extended`] gave. These too are in the order of their text.
     extension: Range<u32>,
+    /// For each of the sorted literals: its datatype, once it has been found well formed. That spares reading its text.
+    datatypes: Arc<[AtomicU32]>,
     vocab: Vocab,
 }
 
 impl Dictionary {
     /// With nothing but the vocabulary, which evaluating anything needs.
     pub fn new() -> Self {
-        Self::default().sorted(std::iter::empty())
+        Self::default().sorted(&[]).0
     }
 
     /// With these terms, which may repeat.
@@ -70,7 +86,13 @@ impl Dictionary {
         texts.for_each(|text| _ = unsorted.intern(text));
         let mut ids: Vec<Id> = (0..unsorted.len() as u32).map(Id).collect();
         ids.sort_unstable_by_key(|&id| unsorted.text(id));
-        unsorted.sorted(ids.into_iter())
+        unsorted.sorted(&ids).0
+    }
+
+    /// Empty, with room for so many terms.
+    pub(in crate::rdf) fn with_capacity(terms: usize) -> Self {
+        let (spans, hashes) = (Vec::with_capacity(terms), Vec::with_capacity(terms));
+        Self { spans, hashes, table: HashTable::with_capacity(terms), ..Self::default() }
     }
 
     /// A copy that has these terms too. Their ids do not depend on the order that they come in.
@@ -82,29 +104,31 @@ impl Dictionary {
         copy
     }
 
-    /// A dictionary of some of these terms, which are distinct and in order.
-    pub(in crate::rdf) fn sorted(&self, ids: impl ExactSizeIterator<Item = Id>) -> Self {
-        let mut dictionary = Self { table: HashTable::with_capacity(ids.len() + 64), ..Self::default() };
-        dictionary.text.reserve(self.text.len());
-        for id in ids {
-            let text = self.text(id);
-            dictionary.push(text, self.hash(id));
-            dictionary.kinds[0] += u32::from(Kind::of(text) == Kind::Literal);
-            dictionary.kinds[1] += u32::from(Kind::of(text) != Kind::Blank);
-        }
-        dictionary.sorted = dictionary.len() as u32;
-        dictionary.vocab = Vocab::new(|text| dictionary.intern(text));
-        dictionary
+    /// Numbers the terms anew, and gives each old id's new one. `order` has all the listed terms, in the order of
+    /// their text.
+    pub(in crate::rdf) fn sorted(mut self, order: &[Id]) -> (Self, Vec<Id>) {
+        let mut ids = vec![Id::NONE; self.len()];
+        (0..).zip(order).for_each(|(new, old)| ids[old.index()] = Id(new));
+        self.kinds = [
+            order.partition_point(|&id| Kind::of(self.text(id)) == Kind::Literal) as u32,
+            order.partition_point(|&id| Kind::of(self.text(id)) != Kind::Blank) as u32,
+        ];
+        self.sorted = order.len() as u32;
+        self.datatypes = (0..self.kinds[0]).map(|_| Id::NONE.0.into()).collect();
+        self.spans = order.iter().map(|id| self.spans[id.index()].clone()).collect();
+        self.hashes = order.iter().map(|&id| self.hash(id)).collect();
+        self.table.iter_mut().for_each(|id| *id = ids[id.index()]);
+        self.vocab = Vocab::new(|text| self.intern(text));
+        (self, ids)
     }
 
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.spans.len()
     }
 
     #[inline]
     pub fn text(&self, id: Id) -> &str {
-        let start = id.index().checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start..self.ends[id.index()]]
+        &self.text[self.spans[id.index()].clone()]
     }
 
     pub(in crate::rdf) fn hash(&self, id: Id) -> u64 {
@@ -112,7 +136,11 @@ impl Dictionary {
     }
 
     fn find(&self, text: &str, hash: u64) -> Option<Id> {
-        self.table.find(hash, |&id| self.text(id) == text).copied()
+        self.table.find(hash, |id| self.text.as_bytes()[self.spans[id.index()].clone()] == *text.as_bytes()).copied()
+    }
+
+    pub(in crate::rdf) fn id(&self, text: &str) -> Option<Id> {
+        self.find(text, hash::text(text))
     }
 
     pub fn intern(&mut self, text: &str) -> Id {
@@ -125,10 +153,10 @@ impl Dictionary {
 
     /// Adds a term that cannot be looked up by its text.
     pub(in crate::rdf) fn push_unlisted(&mut self, text: &str, hash: u64) -> Id {
+        self.spans.push(self.text.len()..self.text.len() + text.len());
         self.text.push_str(text);
-        self.ends.push(self.text.len());
         self.hashes.push(hash);
-        Id(self.ends.len() as u32 - 1)
+        Id(self.len() as u32 - 1)
     }
 
     fn push(&mut self, text: &str, hash: u64) -> Id {
@@ -141,16 +169,12 @@ impl Dictionary {
     pub fn growing<T>(&mut self, work: impl FnOnce(&Terms) -> Result<T>) -> Result<T> {
         let terms = Terms::new(self);
         let result = work(&terms)?;
-        for local in terms.local.into_vec() {
-            self.push(&local.text, local.hash);
+        let (texts, hashes) = (terms.local.into_vec(), terms.hashes.into_inner());
+        for (text, hash) in texts.iter().zip(hashes) {
+            self.push(text, hash);
         }
         Ok(result)
     }
-}
-
-struct Local {
-    text: Box<str>,
-    hash: u64,
 }
 
 /// A term in a form that another piece of work can take up.
@@ -165,23 +189,26 @@ pub enum Portable {
 /// [`Terms::order`] or [`Terms::hash`] wherever order can reach output.
 pub struct Terms<'d> {
     shared: &'d Dictionary,
-    local: FrozenVec<Box<Local>>,
+    local: FrozenVec<Box<str>>,
+    hashes: RefCell<Vec<u64>>,
     table: RefCell<HashTable<Id>>,
     pub(in crate::rdf) lookout: Lookout,
 }
 
 impl<'d> Terms<'d> {
     pub fn new(shared: &'d Dictionary) -> Self {
-        Self { shared, local: FrozenVec::new(), table: RefCell::default(), lookout: Lookout::default() }
+        let (hashes, table, lookout) = Default::default();
+        Self { shared, local: FrozenVec::new(), hashes, table, lookout }
     }
 
     pub fn vocab(&self) -> &'d Vocab {
         &self.shared.vocab
     }
 
+    /// The position of a term among those of this piece of work.
     #[inline]
-    fn local(&self, id: Id) -> Option<&Local> {
-        id.index().checked_sub(self.shared.len()).map(|index| &self.local[index])
+    fn position(&self, id: Id) -> Option<usize> {
+        id.index().checked_sub(self.shared.len())
     }
 
     /// Whether the term was made by this piece of work.
@@ -191,7 +218,7 @@ impl<'d> Terms<'d> {
 
     #[inline]
     pub fn text(&self, id: Id) -> &str {
-        self.local(id).map_or_else(|| self.shared.text(id), |local| &local.text)
+        self.position(id).map_or_else(|| self.shared.text(id), |at| &self.local[at])
     }
 
     /// A hash of the text alone.
@@ -199,7 +226,7 @@ impl<'d> Terms<'d> {
     pub fn hash(&self, id: Id) -> u64 {
         match id {
             Id::NONE => 0,
-            id => self.local(id).map_or_else(|| self.shared.hash(id), |local| local.hash),
+            id => self.position(id).map_or_else(|| self.shared.hash(id), |at| self.hashes.borrow()[at]),
         }
     }
 
@@ -228,14 +255,19 @@ impl<'d> Terms<'d> {
     fn intern_local(&self, text: &str, hash: u64) -> Id {
         self.find_local(text, hash).unwrap_or_else(|| {
             let id = Id((self.shared.len() + self.local.len()) as u32);
-            self.local.push(Box::new(Local { text: text.into(), hash }));
+            self.local.push(text.into());
+            self.hashes.borrow_mut().push(hash);
             self.table.borrow_mut().insert_unique(hash, id, |&id| self.hash(id));
             id
         })
     }
 
     pub fn portable(&self, id: Id) -> Portable {
-        self.local(id).map_or(Portable::Shared(id), |own| Portable::New { text: own.text.clone(), hash: own.hash })
+        if self.is_new(id) {
+            Portable::New { text: self.text(id).into(), hash: self.hash(id) }
+        } else {
+            Portable::Shared(id)
+        }
     }
 
     /// `term` comes from work on the same dictionary.
@@ -287,6 +319,22 @@ impl<'d> Terms<'d> {
 
     pub fn literal(&self, id: Id) -> Option<Literal<'_>> {
         self.is_literal(id).then(|| Literal::parse(self.text(id)))?
+    }
+
+    /// Whether a term is a well-formed literal of a datatype.
+    #[inline]
+    pub fn has_datatype(&self, id: Id, datatype: Id) -> bool {
+        let cell = self.shared.datatypes.get(id.index());
+        if let Some(known) = cell.and_then(|cell| Id(cell.load(Relaxed)).some()) {
+            return known == datatype;
+        }
+        let has_it =
+            self.literal(id).is_some_and(|own| self.iri(datatype) == Some(own.datatype) && xsd::is_well_formed(&own));
+        // Copies of the dictionary share the cells, and agree only on the sorted ids.
+        if let Some(cell) = cell.filter(|_| has_it && datatype.0 < self.shared.sorted) {
+            cell.store(datatype.0, Relaxed);
+        }
+        has_it
     }
 
     /// SPARQL's `STR`.

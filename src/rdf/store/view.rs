@@ -1,6 +1,6 @@
 //! The graph that validation sees: a store and its overlay, read as one.
 
-use crate::rdf::{Delta, Flow, GO, Id, Overlay, Pattern, Reads, STOP, Stamp, Store, Terms, Triple};
+use crate::rdf::{Delta, Flow, GO, Id, Overlay, Pattern, Predicates, Reads, STOP, Stamp, Store, Terms, Triple};
 use smallvec::SmallVec;
 use std::{cell::RefCell, collections::BTreeSet};
 
@@ -50,6 +50,11 @@ impl<'a> View<'a> {
         self.reads.is_some()
     }
 
+    /// At least the number of the data's triples.
+    pub fn most_triples(&self) -> usize {
+        self.store.len() + self.overlay.map_or(0, |overlay| overlay.added.len() + overlay.shared.len())
+    }
+
     /// False only if no triple has the predicate. This read is not recorded.
     pub fn may_hold(&self, predicate: Id) -> bool {
         let Store { own, background, inferred, .. } = self.store;
@@ -57,6 +62,16 @@ impl<'a> View<'a> {
             || background.has_predicate(predicate)
             || inferred.may_hold(predicate)
             || self.overlay.is_some_and(|overlay| overlay.added.may_hold(predicate))
+    }
+
+    /// At least the predicates that a subject has, from a look at no more than `most` triples. This read is not recorded.
+    pub fn predicates_of(&self, subject: Id, most: usize) -> Predicates {
+        let (mut predicates, mut left) = (Predicates::default(), 0..most);
+        let flow = self.unrecorded().scan_layers(Pattern::subject(subject), |triple: Triple| {
+            predicates.insert(triple.p);
+            if left.next().is_some() { GO } else { STOP }
+        });
+        if flow.is_continue() { predicates } else { Predicates::ALL }
     }
 
     /// False only if the overlay leaves all triples of the predicate as they are.
@@ -151,9 +166,9 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    fn scan_layers(&self, pattern: Pattern, mut visit: &mut dyn FnMut(Triple) -> Flow) -> Flow {
+    fn scan_layers(&self, pattern: Pattern, mut visit: impl FnMut(Triple) -> Flow) -> Flow {
         if self.seen().is_some() {
-            return self.scan_seeing(Self::scan_other, pattern, visit);
+            return self.scan_seeing(Self::scan_other, pattern, &mut visit);
         }
         self.note(pattern);
         self.scan_own(pattern, &mut visit)?;
@@ -209,9 +224,12 @@ impl<'a> View<'a> {
         triples
     }
 
-    pub fn objects(&self, s: Id, p: Id) -> SmallVec<[Id; 6]> {
+    pub fn objects(&self, s: Id, p: Id) -> SmallVec<[Id; 8]> {
         let mut objects = SmallVec::new();
-        self.each(Pattern::objects(s, p), |triple| objects.push(triple.o));
+        let _ = self.scan_layers(Pattern::objects(s, p), |triple| {
+            objects.push(triple.o);
+            GO
+        });
         objects
     }
 

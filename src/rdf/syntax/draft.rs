@@ -13,7 +13,9 @@ pub(super) struct Draft {
     /// The labels of the document that is being read, and the node that each names.
     labels: Dictionary,
     blanks: Vec<Id>,
-    /// Each blank node that had no text, and its label.
+    /// The blank nodes that have no text.
+    unlabelled: Vec<Id>,
+    /// Each of those, and its label.
     named: Vec<(Id, Id)>,
 }
 
@@ -24,7 +26,9 @@ impl Draft {
     }
 
     pub fn new_blank(&mut self) -> Id {
-        self.dictionary.push_unlisted("", 0)
+        let node = self.dictionary.push_unlisted("", 0);
+        self.unlabelled.push(node);
+        node
     }
 
     /// The id of each term of `piece`. Only the labels in `kept` stay.
@@ -53,8 +57,8 @@ impl Draft {
 
     /// Names the blank nodes of one graph after their surroundings.
     pub fn label(&mut self, quads: &[Quad], letter: char) -> Result<()> {
-        let unlabelled: Vec<bool> =
-            (0..self.dictionary.len() as u32).map(|id| self.dictionary.text(Id(id)).is_empty()).collect();
+        let mut unlabelled = vec![false; self.dictionary.len()];
+        self.unlabelled.iter().for_each(|node| unlabelled[node.index()] = true);
         let is_unlabelled = |id: Id| unlabelled.get(id.index()) == Some(&true);
         let mut touched: Vec<Quad> =
             quads.iter().copied().filter(|quad| quad.ids().into_iter().any(is_unlabelled)).collect();
@@ -80,10 +84,10 @@ impl Draft {
         let mut order: Vec<(u64, Id)> =
             (0..draft.len() as u32).map(|id| (0, Id(id))).filter(|(_, id)| !draft.text(*id).is_empty()).collect();
         sort_by_text(&draft, &mut order, 0);
-        let mut ids = vec![Id::NONE; draft.len()];
-        (0..).zip(&order).for_each(|(new, (_, old))| ids[old.index()] = Id(new));
+        let order: Vec<Id> = order.into_iter().map(|(_, id)| id).collect();
+        let (dictionary, mut ids) = draft.sorted(&order);
         self.named.into_iter().for_each(|(node, label)| ids[node.index()] = ids[label.index()]);
-        (draft.sorted(order.iter().map(|entry| entry.1)), ids)
+        (dictionary, ids)
     }
 }
 
@@ -95,9 +99,9 @@ fn sort_by_text(dictionary: &Dictionary, order: &mut [(u64, Id)], depth: usize) 
         return order.sort_unstable_by(|a, b| rest(a.1).cmp(rest(b.1)));
     }
     for (key, id) in order.iter_mut() {
-        let (rest, mut bytes) = (rest(*id), [0; 8]);
-        bytes[..rest.len().min(8)].copy_from_slice(&rest[..rest.len().min(8)]);
-        *key = u64::from_be_bytes(bytes);
+        let rest = rest(*id);
+        let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+        *key = u64::from_be_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
     }
     order.sort_unstable_by_key(|entry| entry.0);
     order

@@ -13,7 +13,7 @@ use oxrdf::{GraphName, Quad};
 use oxttl::{NQuadsParser, NTriplesParser, TurtleSyntaxError};
 
 pub(super) fn read(name: &str, format: Format, block: &Block, outlet: &mut Outlet) -> Result<()> {
-    outlet.see(&block.bytes);
+    outlet.see_labels(&block.bytes);
     for (number, text) in (block.line..).zip(block.bytes.lines()) {
         line(text, format, outlet)?
             .map_err(|(column, cause)| syntax_error(name, (number, column), cause, text, format))?;
@@ -27,7 +27,7 @@ pub(super) fn read(name: &str, format: Format, block: &Block, outlet: &mut Outle
 /// The inner error is the line's fault, and its column.
 pub(super) fn line(text: &[u8], format: Format, outlet: &mut Outlet) -> Result<Result<(), (usize, String)>> {
     let has_graphs = format == Format::NQuads;
-    if let Some(statement) = str::from_utf8(text).ok().and_then(cut).filter(|it| has_graphs || it[3].is_empty()) {
+    if let Some(statement) = text.to_str().ok().and_then(cut).filter(|it| has_graphs || it[3].is_empty()) {
         return (outlet.sink)(statement).map(Ok);
     }
     let quads: Result<Vec<Quad>, TurtleSyntaxError> = if has_graphs {

@@ -66,7 +66,8 @@ struct Piece {
 
 impl Piece {
     fn read(part: Part, contexts: &Contexts, wanted: Wanted) -> Result<Self> {
-        let (name, mut dictionary, mut quads) = (part.name(), Dictionary::default(), Vec::<Quad>::new());
+        let (name, size) = (part.name(), part.size_hint());
+        let (mut dictionary, mut quads) = (Dictionary::with_capacity(size / 3), Vec::<Quad>::with_capacity(size));
         let notes = part.read(contexts, wanted, &mut |statement: Statement| {
             if statement.iter().any(|text| text.len() > limits::TERM_BYTES) {
                 let (limit, predicate) = (limits::TERM_BYTES >> 20, shortened(statement[1], 200));
@@ -190,6 +191,14 @@ impl<'a, const N: usize> Loader<'a, N> {
         quads.iter().map(|quad| quad.triple.ids().map(|id| self.draft.dictionary.text(id)))
     }
 
+    /// As [`Self::statements_of`], for some predicates.
+    pub fn statements_with(&self, origin: &Origin, predicates: &[&str]) -> impl Iterator<Item = [&str; 3]> {
+        let dictionary = &self.draft.dictionary;
+        let ids: Vec<Id> = predicates.iter().filter_map(|text| dictionary.id(text)).collect();
+        let triples = self.graphs[origin.graph].quads[origin.quads.clone()].iter().map(|quad| quad.triple);
+        triples.filter(move |triple| ids.contains(&triple.p)).map(|triple| triple.ids().map(|id| dictionary.text(id)))
+    }
+
     /// Copies the triples of the subjects that `is_seed` picks, and of the blank nodes that those lead to, into another
     /// graph.
     pub fn copy(&mut self, from: usize, to: usize, is_seed: impl Fn([&str; 3]) -> bool) {
@@ -222,6 +231,7 @@ impl<'a, const N: usize> Loader<'a, N> {
         for (graph, letter) in graphs.iter().zip(letters) {
             draft.label(&graph.quads, letter)?;
         }
+        warn_of_odd_terms(&draft.dictionary, mended_tags, run);
         let (dictionary, ids) = draft.sort();
         for graph in &mut graphs {
             graph.quads.iter_mut().for_each(|quad| *quad = quad.map(|id| ids[id.index()]));
@@ -231,15 +241,15 @@ impl<'a, const N: usize> Loader<'a, N> {
             }
             graph.places.sort();
         }
-        warn_of_odd_terms(&dictionary, mended_tags, run);
         Ok((dictionary, graphs))
     }
 }
 
 fn warn_of_odd_terms(dictionary: &Dictionary, mended_tags: usize, run: Run) {
-    let mut odd = (0..dictionary.len() as u32).map(|id| dictionary.text(Id(id))).filter(|text| odd::is_odd(text));
-    let kept = odd.next().map(|first| {
-        let (count, first) = (counted(odd.count() + 1, "term"), shortened(first, 120));
+    let texts = (0..dictionary.len() as u32).map(|id| dictionary.text(Id(id)));
+    let odd: Vec<&str> = texts.filter(|text| odd::is_odd(text)).collect();
+    let kept = odd.iter().min().map(|first| {
+        let (count, first) = (counted(odd.len(), "term"), shortened(first, 120));
         format!("{count} with an ill-formed IRI or language tag, such as {first}, kept as written")
     });
     let mended = (mended_tags > 0).then(|| format!("{} with - in place of _", counted(mended_tags, "language tag")));

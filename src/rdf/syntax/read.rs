@@ -16,7 +16,8 @@ use bstr::ByteSlice;
 use oxrdf::{GraphName, TermRef};
 use std::{collections::BTreeMap, fmt::Display, iter, path::PathBuf};
 
-const BLOCK_BYTES: usize = 1 << 20;
+/// A block and its dictionary stay in the cache of one core.
+const BLOCK_BYTES: usize = 1 << 18;
 
 /// The base IRI of a source: the same in any checkout.
 pub fn default_base(source: &Source) -> String {
@@ -88,6 +89,11 @@ impl<'s> Outlet<'s> {
     /// Takes the notes that only the text can give.
     pub fn see(&mut self, text: &[u8]) {
         self.notes.has_file_iris |= text.contains_str("file:///");
+        self.see_labels(text);
+    }
+
+    /// As [`Self::see`], for a syntax that has no relative IRIs.
+    pub fn see_labels(&mut self, text: &[u8]) {
         if self.wanted.labels {
             let numbers = text.split(|byte| !byte.is_ascii_hexdigit());
             self.notes.long_numbers.extend(numbers.filter(|digits| looks_made_up(digits)).map(Vec::from));
@@ -200,6 +206,14 @@ impl Part {
         match self {
             Self::Lines { name, .. } => name.clone(),
             Self::Whole(document) => document.source.name(),
+        }
+    }
+
+    /// About how many quads it has, or 0 if it has yet to be opened.
+    pub fn size_hint(&self) -> usize {
+        match self {
+            Self::Lines { block, .. } => block.bytes.len() / 100,
+            Self::Whole(_) => 0,
         }
     }
 

@@ -47,7 +47,7 @@ impl<'t> Decimal<'t> {
     }
 
     pub fn text(&self) -> String {
-        format!("{}0{}.{}0", if self.negative { "-" } else { "" }, self.whole, self.fraction)
+        [if self.negative { "-0" } else { "0" }, self.whole, ".", self.fraction, "0"].concat()
     }
 }
 
@@ -136,21 +136,35 @@ pub fn mean_seconds(duration: Duration) -> f64 {
 
 /// Whether a store that keeps values, not spellings, might take two terms for one.
 pub fn might_merge(terms: &Terms, a: Id, b: Id) -> bool {
-    a == b
-        || terms.is_literal(a)
-            && (compare(terms, a, b) == Some(Ordering::Equal) || canonical(terms, a) == canonical(terms, b))
+    is_respelling(terms, a, b) || compare(terms, a, b) == Some(Ordering::Equal)
 }
 
 /// Whether `new` must not be put beside `other`, or in its place. A tool that compares values would take a
 /// respelling for no change at all.
 pub fn is_rival(terms: &Terms, other: Id, new: Id, is_replaced: bool) -> bool {
-    if is_replaced { canonical(terms, other) == canonical(terms, new) } else { might_merge(terms, other, new) }
+    if is_replaced { is_respelling(terms, other, new) } else { might_merge(terms, other, new) }
+}
+
+/// Whether two terms have one [stand-in](canonical).
+fn is_respelling(terms: &Terms, a: Id, b: Id) -> bool {
+    let are_alike =
+        |(a, b): (Literal, Literal)| a.datatype == b.datatype && key(&a).is_some_and(|own| Some(own) == key(&b));
+    a == b || terms.literal(a).zip(terms.literal(b)).is_some_and(are_alike)
 }
 
 /// A stand-in that is the same for all spellings of one value of one datatype.
 pub fn canonical(terms: &Terms, id: Id) -> Id {
-    let Some(literal) = terms.literal(id).filter(|literal| !literal.is_text()) else { return id };
-    let key = match Value::of_literal(literal.clone()) {
+    // No language tag holds a space, so a stand-in is never a term of some graph.
+    let stand_in = |literal: Literal| Some(format!("\"{}\"@ {}", key(&literal)?, literal.datatype));
+    terms.literal(id).and_then(stand_in).map_or(id, |text| terms.intern(&text))
+}
+
+/// One spelling for each value of a datatype that has several.
+fn key(literal: &Literal) -> Option<String> {
+    if literal.is_text() {
+        return None;
+    }
+    Some(match Value::of_literal(literal.clone()) {
         Some(Value::Decimal(number)) => number.text(),
         Some(Value::Float(number)) => format!("{:e}", number + 0.0),
         Some(Value::Double(number)) => format!("{:e}", number + 0.0),
@@ -158,8 +172,6 @@ pub fn canonical(terms: &Terms, id: Id) -> Id {
         Some(Value::Instant(instant)) => instant.key(),
         Some(Value::Duration(duration)) => duration.to_string(),
         _ if literal.xsd() == Some("hexBinary") => literal.lexical.to_ascii_lowercase(),
-        _ => return id,
-    };
-    // No language tag holds a space, so a stand-in is never a term of some graph.
-    terms.intern(&format!("\"{key}\"@ {}", literal.datatype))
+        _ => return None,
+    })
 }
