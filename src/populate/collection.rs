@@ -44,8 +44,8 @@ impl<'a> Collection<'a> {
         self.specimens.len()
     }
 
-    /// The draft must have started from `shared`, as it is now.
-    pub fn add(&mut self, shape: ShapeId, draft: &Draft) {
+    /// The draft must have started from `shared`, as it is now. It gives up its serials.
+    pub fn add(&mut self, shape: ShapeId, draft: &mut Draft) {
         let (known, vocab) = (Set::<Triple>::from_iter(self.shared.triples.iter().copied()), self.terms.vocab());
         let triples: Vec<Triple> = draft.triples.iter().copied().filter(|triple| !known.contains(triple)).collect();
         // Saying a class twice does no harm.
@@ -59,7 +59,7 @@ impl<'a> Collection<'a> {
                 pending.push(triple.o);
             }
         }
-        self.shared.serials.clone_from(&draft.serials);
+        self.shared.serials.follow(std::mem::take(&mut draft.serials));
         self.push(Specimen { shape, triples });
     }
 

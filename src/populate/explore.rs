@@ -50,15 +50,15 @@ impl<'f> Explorer<'_, 'f> {
         Maker { finder: self.finder, premises: self.premises, variant, start: Some(&self.collection.shared) }
     }
 
-    fn keep(&mut self, shape: ShapeId, draft: Draft) -> Result<Original> {
+    fn keep(&mut self, shape: ShapeId, mut draft: Draft) -> Result<Original> {
         let translation = self.premises.translation;
         let graph = translation.model.edited(translation.logic.terms, &draft.delta())?;
         let (validator, mut foci) = (graph.validator(), Vec::new());
-        let is_new = |node: &Id| draft.made_up.contains(node) && !self.collection.shared.made_up.contains(node);
-        for &root in validator.targeted_shapes().iter() {
+        let new: Vec<Id> = draft.made_up.difference(&self.collection.shared.made_up).copied().collect();
+        for root in validator.shapes_targeting(&new) {
             // Running a SPARQL target for each specimen would cost more than the count is worth.
             if root == shape || !translation.shapes[root].targets.iter().any(|own| matches!(own, Target::Query(_))) {
-                foci.extend(validator.foci(root).into_iter().filter(is_new).map(|_| root));
+                foci.extend(new.iter().filter(|&&node| validator.is_focus(node, root)).map(|_| root));
             }
         }
         foci.iter().for_each(|&root| *self.instances.entry(root).or_default() += 1);
@@ -66,7 +66,7 @@ impl<'f> Explorer<'_, 'f> {
         if translation.model.store.len() == 0 {
             self.edges.mark_shown(&self.edges.new_in(&Truth::new(translation, &validator)));
         }
-        self.collection.add(shape, &draft);
+        self.collection.add(shape, &mut draft);
         self.run.observer.progress(self.collection.triples as u64, None, "triples made up");
         Ok(Original { position: self.collection.len() - 1, made_up: draft.made_up, foci })
     }
@@ -77,7 +77,7 @@ impl<'f> Explorer<'_, 'f> {
         for of_shape in self.premises.theory.axioms().chunk_by(|a, b| a.shape == b.shape) {
             let (shape, mut obstacle) = (of_shape[0].shape, None);
             for axiom in of_shape {
-                match self.maker().find(&[axiom.selects])? {
+                match self.maker().described(axiom.selects, axiom.target)? {
                     Answer::Graph(draft) => {
                         self.keep(shape, draft)?;
                         if !matches!(axiom.target, Target::Node(_)) && first.last().is_none_or(|last| last.0 != shape) {

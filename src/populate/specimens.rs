@@ -3,7 +3,9 @@
 use super::edges::{Goal, Topic};
 use crate::{
     find::{Answer, Draft, Edit, Finder, Formula, Obstacle, Premises, Question, Reading, Stop},
-    shapes::{Check, ConstraintId, ShapeId},
+    query::Step,
+    rdf::vocab::RDFS,
+    shapes::{Check, ConstraintId, ShapeId, Target},
     support::error::Result,
 };
 use std::collections::VecDeque;
@@ -33,6 +35,25 @@ impl Maker<'_, '_> {
     /// A graph with a node for each formula.
     pub fn find(&self, goals: &[Formula]) -> Result<Answer> {
         self.finder.find(&Question { variant: self.variant, start: self.start, ..Question::new(self.premises, goals) })
+    }
+
+    /// A graph with a focus of a target. `expand` leaves a node alone if the data says nothing of it, so one that is a
+    /// focus only for being an object gets a label, where the shapes allow one.
+    pub fn described(&self, selects: Formula, target: Target) -> Result<Answer> {
+        let (logic, plain) = (self.premises.translation.logic, self.find(&[selects])?);
+        let (Answer::Graph(draft), Target::ObjectsOf(_)) = (&plain, target) else { return Ok(plain) };
+        if draft
+            .foci
+            .iter()
+            .any(|&focus| logic.terms.is_literal(focus) || draft.triples.iter().any(|own| own.s == focus))
+        {
+            return Ok(plain);
+        }
+        let label = Step::forward(logic.terms.intern_iri(&[RDFS, "label"].concat()));
+        Ok(match self.find(&[logic.formulas.and([selects, logic.formulas.has(label)])])? {
+            labelled @ Answer::Graph(_) => labelled,
+            Answer::Impossible | Answer::Unknown(_) => plain,
+        })
     }
 
     /// A graph with a focus of the shape, by the first of its targets that gives one.

@@ -167,3 +167,14 @@ fn coverage_counts_what_was_not_evaluated() {
     let tested = scratch.sh("misshape examples -s shapes.ttl --on-unsupported skip --out tests; misshape test -s shapes.ttl --on-unsupported skip tests");
     assert!(tested.ok().stdout.contains("1 part of the shapes not evaluated"), "{}", tested.stdout);
 }
+
+#[test]
+fn a_focus_that_is_only_an_object_is_described_so_that_a_cover_breaks_it() {
+    let scratch = shapes("ex:LinkShape sh:targetObjectsOf ex:link ; sh:nodeKind sh:IRI .");
+    let (cases, uncovered) = cover(&scratch, "--populate");
+    assert_eq!((cases.len(), uncovered.len()), (1, 0));
+    // The label is left out where the shapes forbid it.
+    let scratch = shapes("ex:LinkShape sh:targetObjectsOf ex:link ; sh:nodeKind sh:IRI ; sh:closed true .");
+    let graph = scratch.sh("misshape populate -s shapes.ttl --exact").ok().stdout.clone();
+    assert!(graph.contains("/link>") && !graph.contains("#label>"), "{graph}");
+}

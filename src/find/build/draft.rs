@@ -9,6 +9,7 @@ use crate::{
     rdf::{Delta, Id, Kind, Terms, Triple},
     support::{Map, Set},
 };
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct Draft {
@@ -18,11 +19,32 @@ pub struct Draft {
     pub foci: Vec<Id>,
     /// The nodes that were given names of our own.
     pub made_up: Set<Id>,
-    /// The last number that was given with each noun.
-    pub serials: Map<String, u32>,
+    pub serials: Serials,
     pub(super) required: Map<Id, Label>,
     /// The opaque formulas that are to be false, which is left to a search.
     pub refuted: Vec<(Id, Formula)>,
+}
+
+/// The last number that was given with each noun.
+#[derive(Clone, Default)]
+pub struct Serials {
+    /// Copies share these, so that a copy costs no more for all the drafts that came before.
+    settled: Arc<Map<String, u32>>,
+    recent: Map<String, u32>,
+}
+
+impl Serials {
+    fn next(&mut self, noun: &str) -> u32 {
+        let serial = self.recent.entry_ref(noun).or_insert_with(|| self.settled.get(noun).copied().unwrap_or(0));
+        *serial += 1;
+        *serial
+    }
+
+    /// Goes on from where a copy has stopped.
+    pub fn follow(&mut self, copy: Self) {
+        *self = copy;
+        Arc::make_mut(&mut self.settled).extend(std::mem::take(&mut self.recent));
+    }
 }
 
 impl Draft {
@@ -59,9 +81,8 @@ impl Draft {
 
     pub fn numbered(&mut self, terms: &Terms, noun: &str, kind: Kind) -> Id {
         loop {
-            let serial = self.serials.entry_ref(noun).or_default();
-            *serial += 1;
-            let name = if *serial == 1 { noun.to_owned() } else { format!("{noun}-{serial}") };
+            let serial = self.serials.next(noun);
+            let name = if serial == 1 { noun.to_owned() } else { format!("{noun}-{serial}") };
             let node = match kind {
                 Kind::Blank => terms.intern(&format!("_:{name}")),
                 _ => terms.intern_iri(&[NAMESPACE, &name].concat()),
