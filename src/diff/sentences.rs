@@ -96,7 +96,11 @@ impl Sentences<'_, '_> {
         let namesake = *self.accepting.named.get(&version.shapes[axiom.shape].node)?;
         let other = &self.accepting.shapes[namesake];
         let selects_alike = |&target: &Target| self.accepting.translation.selects(namesake, target) == axiom.selects;
-        if other.constraints.is_empty() || other.targets.iter().any(selects_alike) {
+        let has_target = match axiom.target {
+            Target::Node(node) => other.targets_at(node).any(|target| selects_alike(&target)),
+            _ => other.targets.iter().any(selects_alike),
+        };
+        if other.constraints.is_empty() || has_target {
             return None;
         }
         let name = |term: Id| code(&version.term_name(term));
