@@ -25,8 +25,15 @@ pub struct Found<'a> {
     /// The result's path, where that is not its shape's.
     pub(super) path: Option<Id>,
     pub(super) alternative: &'a Alternative,
-    /// The search of a family knows the clue already.
-    pub(super) family: Option<(Family, &'a Grounds)>,
+    pub(super) hard: Option<Hard<'a>>,
+}
+
+/// What the search of a family knows of its find.
+#[derive(Clone, Copy)]
+pub(super) struct Hard<'a> {
+    pub family: Family,
+    pub grounds: &'a Grounds,
+    pub weight: f64,
 }
 
 impl Found<'_> {
@@ -56,7 +63,11 @@ impl Found<'_> {
     }
 
     pub fn family(&self) -> Option<Family> {
-        self.family.map(|(family, _)| family)
+        self.hard.map(|hard| hard.family)
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.hard.map_or(1.0, |hard| hard.weight)
     }
 
     /// Triples of the broken graph or the background, each in a graph that holds it. Sorted, each once.
@@ -111,8 +122,8 @@ impl Found<'_> {
         let Self { validator, habits, focus, path, .. } = *self;
         let scene = Scene { validator, habits, focus, target: constraint, path, edits: &edits };
         let found;
-        let grounds = match self.family {
-            Some((_, grounds)) => grounds,
+        let grounds = match self.hard {
+            Some(hard) => hard.grounds,
             None => {
                 found = scene.grounds(&alternative.operations);
                 &found
@@ -145,7 +156,7 @@ impl Found<'_> {
             evidence: self.lines_of(&grounds.evidence, &placed.add),
             family: self.family(),
             new_predicate: edits.add.iter().any(|triple| !is_used(triple.p)),
-            weight: 1.0,
+            weight: self.weight(),
             balanced: false,
             failures: None,
             side_effects: None,

@@ -87,7 +87,7 @@ impl Injector<'_> {
                     constraint,
                     path,
                     alternative,
-                    family: None,
+                    hard: None,
                 });
             }
         }

@@ -49,12 +49,12 @@ impl GenerateOptions {
         limits.families |= self.hard || !filter.family.is_empty();
         if self.fair || self.hard {
             filter.used_predicates = true;
-            weights.tables.balance.get_or_insert(Balance::Constraint);
             (draw.distinct, draw.evident) = (true, true);
         }
         if self.hard {
             (draw.beyond_mend, draw.even_families) = (true, true);
         } else if self.fair {
+            weights.tables.balance.get_or_insert(Balance::Constraint);
             filter.not_clue.push(Clue::None);
             weights.tables.mix.get_or_insert_with(|| mix::FAIR.to_owned());
             draw.max_easy.get_or_insert(FAIR_EASY);
@@ -115,7 +115,7 @@ impl Drawn {
         let tally = if is_plain {
             let offer = |(): &mut (), found: &Found| {
                 let (constraints, kinds, family) = (found.constraints(), found.kinds(), found.family());
-                let label = Label { id: found.id(), weight: 1.0, constraints, kinds, family, apart: None };
+                let label = Label { id: found.id(), weight: found.weight(), constraints, kinds, family, apart: None };
                 pool.offer(label, || Ok(found.record()))
             };
             expand::each_batch(&expander, run, || (), offer, drop, Ok)?

@@ -72,8 +72,10 @@ impl Shown<'_> {
             .iter()
             .map(|edit| edit.quad(self.terms).triple.ids().into_iter().all(|term| self.tells(injection, term)));
         let has_edits = match injection.family {
-            // One update undoes them all, so a sample will do.
-            Some(Family::Systematic) => deletable.any(|is| is) && restorable.any(|is| is),
+            // One update undoes them all, so a sample will do. A format or a unit is undone from the values alone.
+            Some(Family::Systematic) => {
+                deletable.any(|is| is) && (injection.clue == Some(Clue::Value) || restorable.any(|is| is))
+            }
             _ => deletable.all(|is| is) && restorable.all(|is| is),
         };
         has_edits && injection.evidence.iter().all(|line| self.triples.has(line))

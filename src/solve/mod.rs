@@ -38,8 +38,8 @@ pub use alternative::{Alternative, edits_hash, share_out};
 pub use limits::Limits;
 pub use outline::Outline;
 pub use propose::{
-    Guess, Guesser, Habits, Mistake, Namesakes, Offer, Proposer, Resemblance, Spot, are_namesakes, has_twin, labels,
-    predecessors, resemblance, successor,
+    Directory, Guess, Guesser, Habits, Mistake, Namesakes, Offer, Proposer, Resemblance, Spot, are_namesakes, has_twin,
+    labels, predecessors, resemblance, successor,
 };
 pub use refine::Refinement;
 pub use search::signature;

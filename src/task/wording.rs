@@ -17,9 +17,8 @@ const WAS_VALID: &str =
     "This RDF graph was valid until some errors were made in it. It now fails its SHACL shapes, as the report says.";
 const HAS_BASELINE: &str = "Some errors were made in this RDF graph. The report lists the failures of its SHACL shapes that \
 they caused. It leaves out those that the graph had before, which are not yours to repair.";
-const REQUEST: &str = "An error may have removed, changed or added triples. Undo the errors, so that the graph is as it was. Work \
-out a wrong or missing value if you can, and otherwise guess one. Clear every result in the report, whatever its severity, and \
-change nothing else.";
+const REQUEST: &str = "An error may have removed, changed or added triples, and the report may show only part of it. Put the graph \
+back as it was, and change nothing else. Work out a lost value, or else guess it. Clear every result, whatever its severity.";
 const EXCERPT: &str = "You see only a part of the graph. What you do not see stays as it is.";
 const NO_GRAPH: &str = "The graph is not shown, but you may query it with SPARQL: SELECT, ASK, CONSTRUCT or DESCRIBE. A query \
 also sees the ontology, and the triples that rules infer.";
@@ -28,7 +27,7 @@ const NAMED_GRAPHS: &str = "Comments say which named graph holds which triples. 
 const UNSEEN_GRAPHS: &str = "It has named graphs. A query sees their union, and an update needs GRAPH to edit one.";
 /// It has no sample, since small models copy one as it stands.
 const CLOSING: &str = "End your reply with one SPARQL 1.1 Update in a ```sparql code block. Use DELETE DATA and INSERT DATA, with a \
-semicolon between them. The prefixes above need no declaration.";
+semicolon between them, or use a WHERE for a repeated mistake. The prefixes above need no declaration.";
 
 pub struct Wording<'a> {
     pub task: &'a Task,

@@ -55,6 +55,78 @@ fn a_systematic_error_is_one_injection_on_many_nodes() {
     assert_eq!(short(injections.iter().find(is_undated).unwrap(), "add").len(), 12);
 }
 
+/// The errors of a world that have a `detail`.
+fn with_detail(data: &str, shapes: &str, detail: &str) -> Vec<Value> {
+    let all = Scratch::world(data, shapes).sh(format!("misshape expand {WORLD} --families")).ok().all("injection");
+    all.into_iter().filter(|own| own["operations"][0]["detail"] == detail).collect()
+}
+
+#[test]
+fn a_wrong_unit_is_made_only_where_the_bounds_tell_the_right_one() {
+    let shapes =
+        "ex:S sh:targetClass ex:Fan ; sh:property [ sh:path ex:load ; sh:minInclusive 0 ; sh:maxInclusive 1 ] .";
+    let numbers = |loads: [&str; 3]| {
+        let fans = loads.iter().enumerate().map(|(n, load)| format!("ex:fan{n} a ex:Fan ; ex:load {load} .\n"));
+        let number = |line: &Value| line.as_str().unwrap().split('"').nth(1).unwrap().to_owned();
+        let added = |own: &Value| own["add"].as_array().unwrap().iter().map(number).collect::<Vec<_>>().join(" ");
+        let errors = with_detail(&fans.collect::<String>(), shapes, "another unit throughout");
+        errors.iter().map(added).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(numbers(["0.2", "0.5", "0.85"]), ["20 50 85".to_owned(), "200 500 850".to_owned()].into());
+    // 2, 5 and 8 might as well have been 0.2, 0.5 and 0.8.
+    assert!(numbers(["0.02", "0.05", "0.08"]).is_empty());
+    // Nothing would say that 50 had been 0.50.
+    assert!(numbers(["0.2", "0.50", "0.85"]).is_empty());
+}
+
+#[test]
+fn a_class_that_the_shapes_ask_for_is_no_evidence_where_a_subclass_would_do() {
+    let shapes = "ex:S sh:targetClass ex:Rack ; sh:property [ sh:path ex:holds ; sh:class ex:Device ] .";
+    let racks: String = ["a", "b", "c"].map(|it| format!("ex:rack ex:holds ex:{it} . ex:{it} a ex:Device .")).concat();
+    let retypes = |more: &str| {
+        let data = format!("ex:rack a ex:Rack . ex:Router rdfs:subClassOf ex:Device . {racks} {more}");
+        !with_detail(&data, shapes, "a neighbouring class throughout").is_empty()
+    };
+    assert!(retypes("") && !retypes("ex:rack ex:holds ex:d . ex:d a ex:Router ."));
+}
+
+#[test]
+fn two_links_that_disagree_are_no_error_unless_something_says_which_is_wrong() {
+    let shapes = "ex:S sh:targetClass ex:Plug ; sh:property [ sh:path ( ex:in ex:gives ) ; sh:equals ex:takes ] .";
+    let replaced = |has_circuits: bool| {
+        let pair = |n: usize| {
+            let (plug, socket, circuit, volts) = (n + 10, n + 50, n + 80, ["Low", "Mains", "High"][n % 3]);
+            let on = format!("ex:s{socket} ex:on ex:c{circuit} . ex:c{circuit} ex:supplies ex:{volts} .");
+            format!(
+                "ex:p{plug} a ex:Plug ; ex:in ex:s{socket} ; ex:takes ex:{volts} .
+                ex:s{socket} a ex:Socket ; ex:gives ex:{volts} . {}\n",
+                if has_circuits { &on } else { "" }
+            )
+        };
+        let copied = "copied from a similar node, with one reference left as it was";
+        let errors = with_detail(&(0..12).map(pair).collect::<String>(), shapes, copied);
+        errors.iter().filter(|own| short(own, "delete")[0].contains(" gives ")).count()
+    };
+    assert_eq!(replaced(false), 0);
+    assert!(replaced(true) > 0);
+}
+
+#[test]
+fn a_block_goes_wrong_together_and_its_quiet_part_weighs_more() {
+    let injections = of_family(&plant(), "distant");
+    let block = injections.iter().find(|own| short(own, "delete").len() == 2 && short(own, "add").is_empty()).unwrap();
+    let lost = short(block, "delete");
+    let (number, medium) = (&lost[0][5..7], lost[0].rsplit(' ').next().unwrap());
+    // No shape reads `moves`. The line says what the pump moves, and the pump what the tank holds.
+    assert_eq!(lost, [format!("pump-{number} moves {medium}"), format!("tank-{number} holds {medium}")]);
+    assert!(short(block, "evidence").contains(&format!("line{number} carries {medium}")));
+
+    let heaviest = |all: &[Value]| all.iter().map(|own| own["weight"].as_f64().unwrap()).fold(0.0, f64::max);
+    let mut formats = of_family(&plant(), "systematic");
+    formats.retain(|own| own["clue"] == "value");
+    assert!(!formats.is_empty() && heaviest(&injections) > heaviest(&formats));
+}
+
 #[test]
 fn a_distant_error_touches_no_focus_and_a_chain_vouches_for_its_repair() {
     let injections = of_family(&plant(), "distant");
@@ -105,7 +177,7 @@ fn hard_is_its_pipeline_and_mend_restores_none_of_it() {
     let shards = format!("for i in 2 1; do misshape expand {WORLD} --families --shard $i/2; done");
     scratch
         .sh(format!(
-            "{shards} | misshape filter --used-predicates | misshape weight --balance constraint \\
+            "{shards} | misshape filter --used-predicates \\
             | misshape draw --distinct --evident --beyond-mend --even-families -k 1 -k 2 -n 8 -j 3 \\
             | misshape verify --out piped"
         ))

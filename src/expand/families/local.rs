@@ -1,17 +1,43 @@
-//! Errors in one or two links: `distant`, `ambiguous` and `crossed`. What they break decides which they are.
+//! Errors in a few links: `distant`, `ambiguous` and `crossed`. What they break decides which they are.
 
-use super::{Damage, Spoiler, Spoiling, reasons::Rule, replacing};
+use super::{
+    Damage, Slip, Spoiler, Spoiling,
+    reasons::{Reason, Rule},
+    replacing,
+};
 use crate::{
     expand::clue::Grounds,
     query::{Link, Step},
     rdf::{Delta, Id, Store, Triple},
     record::Family,
-    solve::{Limit, Mistake, Spot},
-    support::{Set, error::Result, hash},
+    solve::Limit,
+    support::error::Result,
 };
 
-/// Nodes that are compared in search of a look-alike.
-const COMPARED: usize = 400;
+/// The most links to one value that go wrong together.
+const BLOCK: usize = 4;
+
+/// A link, and why it must be so.
+#[derive(Clone)]
+struct Vouched {
+    link: Link,
+    reason: Reason,
+}
+
+/// A link that has been given another value, or none.
+struct Change<'v> {
+    of: &'v Vouched,
+    wrong: Option<Id>,
+}
+
+impl Change<'_> {
+    /// The edits that make the other end of its chain agree with the wrong value, if `edits` have left that alone.
+    fn rival(&self, edits: &Delta<Triple>) -> Option<Delta<Triple>> {
+        let (Rule::Chain { end }, Some(wrong)) = (self.of.reason.rule, self.wrong) else { return None };
+        let put = |term: Id| if term == self.of.link.value { wrong } else { term };
+        (!edits.delete.contains(&end)).then(|| replacing(&[end], |it| Triple::new(put(it.s), it.p, put(it.o))))
+    }
+}
 
 impl Spoiler<'_> {
     /// Spoils a sample of each sort of link.
@@ -22,151 +48,183 @@ impl Spoiler<'_> {
             group.sort_by_cached_key(|&triple| self.terms.triple_hash(triple));
             self.count_cut(Limit::Foci.name(), group.len().saturating_sub(most));
             for &triple in group.iter().take(most) {
-                self.spoil(triple)?;
+                self.spoil_link(Link::new(triple, false))?;
+                if !self.is_typing(triple) && !self.terms.is_literal(triple.o) {
+                    self.spoil_link(Link::new(triple, true))?;
+                }
                 self.exchange(triple)?;
             }
         }
         Ok(())
     }
 
-    /// Removes a triple, or gives it another object.
-    fn spoil(&mut self, triple: Triple) -> Result<()> {
-        let is_typing = triple.p == self.terms.vocab().rdf_type;
-        for is_inverse in [false, true] {
-            if is_inverse && (is_typing || self.terms.is_literal(triple.o)) {
-                continue;
-            }
-            let lost = Link::new(triple, is_inverse);
-            let Some(reason) = self.reasons.of(lost) else { continue };
-            let grounds = || Grounds::graph(reason.evidence.clone());
-            let with = |value: Id| replacing(&[triple], |_| Link { value, ..lost }.triple());
+    fn is_typing(&self, triple: Triple) -> bool {
+        triple.p == self.terms.vocab().rdf_type
+    }
 
-            // The look-alike's value is either an error of its own, or a wrong repair that conforms.
-            let mut misleads = false;
-            if let Some(copied) = self.suggestion(lost).filter(|_| !is_typing).map(with) {
-                match self.damage(&copied)? {
-                    Some(damage) if !self.is_pointed(lost, &copied, &damage)? => {}
-                    Some(damage) => {
-                        let family = if is_distant(&copied, &damage) { Family::Distant } else { Family::Crossed };
-                        let detail = "copied from a similar node, with one reference left as it was";
-                        self.emit(family, Spoiling { edits: copied, detail }, &damage, grounds());
-                    }
-                    None => misleads = true,
-                }
-            }
+    /// Spoils a link alone, and then with the others of its block.
+    fn spoil_link(&mut self, lost: Link) -> Result<()> {
+        if let Some(reason) = self.reasons.of(lost, &[]) {
+            self.spoil(lost, &[Vouched { link: lost, reason }])?;
+        }
+        let block = self.block(lost);
+        if block.len() > 1 && block.iter().any(|vouched| vouched.link.triple() == lost.triple()) {
+            self.spoil(lost, &block)?;
+        }
+        Ok(())
+    }
 
-            let removal = Spoiling { edits: Delta { delete: vec![triple], add: Vec::new() }, detail: "a link lost" };
-            let offers = if is_inverse { Vec::new() } else { self.wrong_values(lost) };
-            let others = offers.into_iter().map(|(value, how)| Spoiling { edits: with(value), detail: how.words() });
-            // To put back what all similar nodes have takes no thought.
-            for spoiling in Some(removal).filter(|_| reason.rule != Rule::Peers).into_iter().chain(others) {
-                let Some(damage) = self.damage(&spoiling.edits)? else { continue };
-                if is_distant(&spoiling.edits, &damage) && self.is_pointed(lost, &spoiling.edits, &damage)? {
-                    self.emit(Family::Distant, spoiling, &damage, grounds());
-                } else if misleads && damage.has_focus(lost.node) {
-                    self.emit(Family::Ambiguous, spoiling, &damage, grounds());
+    /// The links to a link's value from its node and that node's neighbours, as a block that was copied has them.
+    /// Each follows from the rest of the graph and from those before it.
+    fn block(&self, lost: Link) -> Vec<Vouched> {
+        if self.is_typing(lost.triple()) || self.terms.is_literal(lost.value) {
+            return Vec::new();
+        }
+        let own = &self.validator.view.store.own;
+        let mut nodes: Vec<Id> = self.reasons.links(lost.node).map(|link| link.value).collect();
+        nodes.retain(|&node| node != lost.value && !self.terms.is_literal(node) && own.degree(node) < Store::HUB);
+        nodes.push(lost.node);
+        nodes.sort_unstable();
+        nodes.dedup();
+        let links = nodes.into_iter().flat_map(|node| self.reasons.links(node));
+        let mut spoiled: Vec<Link> = links.filter(|link| link.value == lost.value).take(BLOCK + 1).collect();
+        let mut block = Vec::new();
+        if !(2..=BLOCK).contains(&spoiled.len()) {
+            return block;
+        }
+        loop {
+            let triples: Vec<Triple> = spoiled.iter().map(|link| link.triple()).collect();
+            let reason = |(at, &link): (usize, &Link)| Some((at, self.reasons.of(link, &triples)?));
+            let Some((at, reason)) = spoiled.iter().enumerate().find_map(reason) else { return block };
+            block.push(Vouched { link: spoiled.remove(at), reason });
+        }
+    }
+
+    /// Removes links to one value, or gives them another. `lost` is one of them.
+    fn spoil(&mut self, lost: Link, block: &[Vouched]) -> Result<()> {
+        let with = |wrong: Option<Id>| block.iter().map(|of| Change { of, wrong }).collect::<Vec<_>>();
+
+        // The look-alike's value is either an error of its own, or a wrong repair that conforms.
+        let mut misleads = false;
+        if let Some(copied) = self.suggestion(lost).filter(|_| !self.is_typing(lost.triple())) {
+            let changes = with(Some(copied));
+            match self.damage(&edits_of(&changes))? {
+                Some(damage) if self.is_pointed(&changes, &damage)? => {
+                    let detail = "copied from a similar node, with one reference left as it was";
+                    self.emit_local(Family::Crossed, &changes, detail, &damage)?;
                 }
+                Some(_) => {}
+                None => misleads = true,
+            }
+        }
+
+        // To put back what all similar nodes have takes no thought.
+        let is_usual = block.iter().all(|vouched| vouched.reason.rule == Rule::Peers);
+        let removal = (!is_usual).then_some((None, "a link lost"));
+        let offers = if lost.step.is_inverse { Vec::new() } else { self.wrong_values(lost) };
+        for (wrong, detail) in removal.into_iter().chain(offers.iter().map(|&(term, how)| (Some(term), how.words()))) {
+            let changes = with(wrong);
+            let edits = edits_of(&changes);
+            let Some(damage) = self.damage(&edits)? else { continue };
+            let is_ambiguous = misleads && damage.has_focus(lost.node);
+            if is_ambiguous || self.is_distant(&edits, &damage) && self.is_pointed(&changes, &damage)? {
+                self.emit_local(Family::Ambiguous, &changes, detail, &damage)?;
             }
         }
         Ok(())
     }
 
-    /// Whether anything points to the triple that has taken a link's place: the report names its node, or the graph
-    /// would still fail with the link put back beside it.
-    fn is_pointed(&self, lost: Link, edits: &Delta<Triple>, damage: &Damage) -> Result<bool> {
-        if edits.add.is_empty() || damage.involved().contains(&lost.node) {
+    /// Whether anything points to the triples that have taken the links' places: the report names one of their
+    /// nodes, or the graph would still fail with the links put back beside them.
+    fn is_pointed(&self, changes: &[Change], damage: &Damage) -> Result<bool> {
+        let (add, involved) = (edits_of(changes).add, damage.involved());
+        if add.is_empty() || changes.iter().any(|change| involved.contains(&change.of.link.node)) {
             return Ok(true);
         }
-        Ok(self.damage(&Delta { delete: Vec::new(), add: edits.add.clone() })?.is_some())
-    }
-
-    /// Whether two classes are easily taken for each other: they have a parent, or a word of their names, in common.
-    fn are_related(&self, class: Id, other: Id) -> bool {
-        let parents = |class: Id| self.validator.view.objects(class, self.terms.vocab().sub_class_of);
-        parents(class).iter().any(|parent| parents(other).contains(parent))
-            || !self.families.namesakes.ranked(self.terms, class, [other].into_iter()).is_empty()
-    }
-
-    /// Terms of the graph that are easily taken for a link's value.
-    fn wrong_values(&self, Link { node, step, value }: Link) -> Vec<(Id, Mistake)> {
-        let mut offers = match step.predicate == self.terms.vocab().rdf_type {
-            true => self.proposer.sibling_classes(value, node),
-            false => self.proposer.any(Spot { node, step, old: Some(value) }),
-        };
-        let is_known = |term: Id| !self.terms.is_new(term) && !self.terms.is_literal(term) && term != node;
-        offers.retain(|&(term, _)| is_known(term));
-        // Each kind of mistake once, before any twice.
-        let turns: Vec<usize> =
-            (0..offers.len()).map(|at| offers[..at].iter().filter(|other| other.1 == offers[at].1).count()).collect();
-        let mut ranked: Vec<_> = turns.into_iter().zip(offers).collect();
-        ranked.sort_by_key(|&(turn, _)| turn);
-        ranked.into_iter().map(|(_, offer)| offer).take(self.families.setting.limits.max_candidates).collect()
-    }
-
-    /// What the node that is most like a link's node has in its place, unless that is the link's own value.
-    fn suggestion(&self, lost: Link) -> Option<Id> {
-        let (terms, habits, own) = (self.terms, &self.families.setting.habits, &self.validator.view.store.own);
-        let kin = habits.kin(terms, lost.node);
-        let others = kin.iter().copied().step_by(kin.len().div_ceil(COMPARED).max(1));
-        let others: Vec<Id> =
-            others.filter(|&it| it != lost.node && !habits.values(it, lost.step).is_empty()).collect();
-        let by_name = self.families.namesakes.ranked(terms, lost.node, others.iter().copied());
-        let likeness = |other: &Id| {
-            let pairs = own.properties(lost.node).iter().take(COMPARED).filter(|pair| pair.0 != lost.step.predicate);
-            let shared = pairs.filter(|&&(p, o)| own.contains(Triple::new(*other, p, o))).count();
-            let rank = by_name.iter().position(|entry| entry.0 == *other).unwrap_or(usize::MAX);
-            (shared, std::cmp::Reverse(rank), terms.hash(*other))
-        };
-        let values = habits.values(others.iter().copied().max_by_key(likeness)?, lost.step);
-        let is_lacking = |&value: &Id| value != lost.node && !own.contains(lost.step.triple(lost.node, value));
-        let agrees = values.iter().any(|pair| pair.1 == lost.value);
-        values.iter().map(|pair| pair.1).filter(|_| !agrees).find(is_lacking)
+        Ok(self.damage(&Delta { delete: Vec::new(), add })?.is_some())
     }
 
     /// Exchanges a triple's object with that of a node nearby. The graph must vouch for both as they were.
     fn exchange(&mut self, triple: Triple) -> Result<()> {
-        let reason = |triple| self.reasons.of(Link::new(triple, false)).filter(|reason| reason.rule != Rule::Vacancy);
-        let Some(own) = reason(triple) else { return Ok(()) };
-        let partners = self.partners(triple).into_iter().filter_map(|other| Some((other, reason(other)?)));
-        let partners: Vec<_> = partners.take(self.families.setting.limits.max_candidates).collect();
-        for (other, theirs) in partners {
-            let object = |one: Triple| if one == triple { other.o } else { triple.o };
-            let edits = replacing(&[triple, other], |one| Triple { o: object(one), ..one });
-            let Some(damage) = self.damage(&edits)? else { continue };
+        let vouch = |triple: Triple, other: Triple| {
+            let link = Link::new(triple, false);
+            Some(Vouched { link, reason: self.reasons.of(link, &[other])? })
+        };
+        if vouch(triple, triple).is_none() {
+            return Ok(());
+        }
+        let pairs = self.partners(triple).into_iter();
+        let pairs = pairs.filter_map(|other| Some((vouch(triple, other)?, vouch(other, triple)?)));
+        let pairs: Vec<_> = pairs.take(self.families.setting.limits.max_candidates).collect();
+        for (own, theirs) in pairs {
+            let changes = [
+                Change { of: &own, wrong: Some(theirs.link.value) },
+                Change { of: &theirs, wrong: Some(own.link.value) },
+            ];
+            let Some(damage) = self.damage(&edits_of(&changes))? else { continue };
             // Where only one half fails, it points to the other by holding a value that is that node's alone.
-            let involved = damage.involved();
-            let is_pointed = |one: Triple| involved.contains(&one.s);
-            let is_sole = |one: Triple| self.families.setting.habits.holders(Step::forward(one.p), one.o).len() == 1;
-            if [triple, other].into_iter().all(|one| is_pointed(one) || is_sole(one)) {
-                let family = if is_distant(&edits, &damage) { Family::Distant } else { Family::Crossed };
-                let grounds = Grounds::graph([&own.evidence[..], &theirs.evidence].concat());
-                self.emit(family, Spoiling { edits, detail: "the values of two nodes exchanged" }, &damage, grounds);
+            let (involved, habits) = (damage.involved(), &self.families.setting.habits);
+            let is_pointed = |link: Link| {
+                involved.contains(&link.node) || habits.holders(Step::forward(triple.p), link.value).len() == 1
+            };
+            if is_pointed(own.link) && is_pointed(theirs.link) {
+                self.emit_local(Family::Crossed, &changes, "the values of two nodes exchanged", &damage)?;
             }
         }
         Ok(())
     }
 
-    /// Triples with the same predicate and another object, at nodes one or two links away.
-    fn partners(&self, triple: Triple) -> Vec<Triple> {
-        let (own, typed) = (&self.validator.view.store.own, self.terms.vocab().rdf_type);
-        let around = |node: Id| {
-            let links = own.properties(node).iter().chain(own.referrers(node)).take(Store::HUB);
-            links.filter(move |pair| pair.0 != typed && !self.terms.is_literal(pair.1)).map(|pair| pair.1)
-        };
-        let further = around(triple.s).filter(|&node| own.degree(node) < Store::HUB).flat_map(around);
-        let nodes: Set<Id> = around(triple.s).chain(further).filter(|&node| node != triple.s).collect();
-        let of = |node: Id| own.objects(node, triple.p).next().map(|o| Triple::new(node, triple.p, o));
-        let mut partners: Vec<Triple> = nodes.into_iter().filter_map(of).filter(|it| it.o != triple.o).collect();
-        partners.retain(|other| triple.p != typed || self.are_related(triple.o, other.o));
-        partners.sort_by_cached_key(|&other| hash::pair(self.terms.hash(triple.s), self.terms.triple_hash(other)));
-        partners.truncate(4 * self.families.setting.limits.max_candidates);
-        partners
+    /// The error is of the family `near` unless it is distant.
+    fn emit_local(&mut self, near: Family, changes: &[Change], detail: &'static str, damage: &Damage) -> Result<()> {
+        let edits = edits_of(changes);
+        let Some(mut evidence) = self.evidence(changes, &edits)? else { return Ok(()) };
+        // A link of a block may follow from one that has been put back before it.
+        evidence.retain(|triple| !edits.delete.contains(triple));
+        let family = if self.is_distant(&edits, damage) { Family::Distant } else { near };
+        let Change { of: Vouched { link, .. }, wrong } = changes[0];
+        let slip = Slip { node: link.node, right: link.value, wrong };
+        self.emit(family, Spoiling { edits, detail, slip }, damage, Grounds::graph(evidence));
+        Ok(())
+    }
+
+    /// A chain says that two links agree, and not which of them is wrong. So where the graph would conform with the
+    /// wrong value at the chain's end too, it takes another reason to settle it. `None` if there is none.
+    fn evidence(&self, changes: &[Change], edits: &Delta<Triple>) -> Result<Option<Vec<Triple>>> {
+        let rivals: Vec<Option<Delta<Triple>>> = changes.iter().map(|change| change.rival(edits)).collect();
+        let rival = Delta::union(rivals.iter().flatten());
+        let is_settled = rival.delete.is_empty() || self.damage(&Delta::union([edits, &rival]))?.is_some();
+        let disputed = [&edits.delete[..], &rival.delete].concat();
+        let mut evidence = Vec::new();
+        for (change, rival) in changes.iter().zip(rivals) {
+            evidence.extend(&change.of.reason.evidence);
+            if is_settled || rival.is_none() {
+                continue;
+            }
+            // Two chains outvote one wrong link, but not a block of them.
+            let is_alone = changes.iter().filter(|other| other.wrong == change.wrong).count() == 1;
+            let other = match is_alone {
+                true => self.reasons.of(change.of.link, &disputed),
+                false => self.reasons.without_chain(change.of.link, &disputed),
+            };
+            let Some(other) = other else { return Ok(None) };
+            evidence.extend(other.evidence);
+        }
+        Ok(Some(evidence))
+    }
+
+    /// Whether no failure's focus is an end of an edited triple, and the report names none of them: no failure's value
+    /// is a wrong one, or a node whose class is wrong.
+    fn is_distant(&self, edits: &Delta<Triple>, damage: &Damage) -> bool {
+        let is_named = |term: Id| damage.failures.iter().any(|failure| failure.value == Some(term));
+        edits.iter().all(|triple| !damage.has_focus(triple.s) && !damage.has_focus(triple.o))
+            && !edits.add.iter().any(|triple| is_named(triple.o))
+            && !edits.iter().any(|&triple| self.is_typing(triple) && is_named(triple.s))
     }
 }
 
-/// Whether no failure's focus is an end of an edited triple, and no failure's value is a wrong one.
-fn is_distant(edits: &Delta<Triple>, damage: &Damage) -> bool {
-    let is_named = |term: Id| damage.failures.iter().any(|failure| failure.value == Some(term));
-    edits.iter().all(|triple| !damage.has_focus(triple.s) && !damage.has_focus(triple.o))
-        && !edits.add.iter().any(|triple| is_named(triple.o))
+/// Sorted.
+fn edits_of(changes: &[Change]) -> Delta<Triple> {
+    let delete = changes.iter().map(|change| change.of.link.triple()).collect();
+    let add = changes.iter().filter_map(|change| Some(Link { value: change.wrong?, ..change.of.link }.triple()));
+    Delta::union([&Delta { delete, add: add.collect() }])
 }

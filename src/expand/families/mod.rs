@@ -3,19 +3,23 @@
 //! The usual search starts from a constraint. This one starts from links that the rest of the graph vouches for,
 //! spoils them, and sees what fails.
 
+mod confusions;
+mod difficulty;
 mod local;
 mod reasons;
 mod systematic;
+mod units;
 
-use super::{Found, Limits, Tally, clue::Grounds};
+use super::{Found, Limits, Tally, clue::Grounds, found::Hard};
 use crate::{
     edit::{Kind, Operation, Polarity},
     engine::{Failure, Validator},
     rdf::{Delta, Id, Terms, Triple},
     record::Family,
+    shapes::Shapes,
     solve::{Alternative, Namesakes, Proposer, Setting},
     support::{
-        Set,
+        Map, Set,
         error::{ErrorKind, Result},
         hash,
     },
@@ -59,6 +63,7 @@ impl<'w> Families<'w> {
             reasons: Reasons::new(terms, &world.model.store.own, &self.setting.habits, &self.namesakes),
             emit,
             seen: Set::default(),
+            puzzles: Map::default(),
             tally: Tally::default(),
         };
         let pairs = world.model.store.own.pairs(predicate);
@@ -73,6 +78,25 @@ impl<'w> Families<'w> {
 struct Spoiling {
     edits: Delta<Triple>,
     detail: &'static str,
+    /// One of the edits, to judge them all by.
+    slip: Slip,
+}
+
+/// What has become of a term at a node.
+#[derive(Clone, Copy)]
+struct Slip {
+    node: Id,
+    right: Id,
+    wrong: Option<Id>,
+}
+
+/// What the errors of one predicate have in common where to solve one is to solve the others.
+#[derive(PartialEq, Eq, Hash)]
+struct Puzzle {
+    family: Family,
+    node_sort: u64,
+    right_sort: u64,
+    edits: usize,
 }
 
 /// What some edits break.
@@ -92,6 +116,12 @@ impl Damage {
     fn involved(&self) -> Set<Id> {
         self.causes.iter().flat_map(|cause| [Some(cause.focus), cause.value]).flatten().collect()
     }
+
+    /// The predicates that a failure finds too little or too much of, at one node or at any.
+    fn missed_predicates(&self, shapes: &Shapes, node: Option<Id>) -> Set<Id> {
+        let causes = self.causes.iter().filter(|it| it.value.is_none() && node.is_none_or(|node| it.focus == node));
+        causes.filter_map(|cause| shapes.path_of(shapes[cause.constraint].shape)?.predicate()).collect()
+    }
 }
 
 /// The work on one predicate.
@@ -104,6 +134,8 @@ struct Spoiler<'a> {
     reasons: Reasons<'a>,
     emit: &'a mut dyn FnMut(&Found),
     seen: Set<Delta<Triple>>,
+    /// How many have been emitted of each.
+    puzzles: Map<Puzzle, u32>,
     tally: Tally,
 }
 
@@ -128,19 +160,23 @@ impl Spoiler<'_> {
     }
 
     /// Its target is its first failure. It is left out if it spoils its own evidence.
-    fn emit(&mut self, family: Family, Spoiling { edits, detail }: Spoiling, damage: &Damage, grounds: Grounds) {
+    fn emit(&mut self, family: Family, Spoiling { edits, detail, slip }: Spoiling, damage: &Damage, grounds: Grounds) {
         if grounds.evidence.iter().any(|triple| edits.delete.contains(triple)) || !self.seen.insert(edits.clone()) {
             return;
         }
+        let difficulty = self.difficulty(&edits, slip, damage);
+        let (node_sort, right_sort) = (self.sort(slip.node), self.sort(slip.right));
+        let repeats = self.puzzles.entry(Puzzle { family, node_sort, right_sort, edits: edits.delete.len() });
+        let repeats = repeats.and_modify(|count| *count += 1).or_insert(1);
+        let hard = Some(Hard { family, grounds: &grounds, weight: difficulty / f64::from(*repeats) });
         let Failure { focus, shape, constraint, path, .. } = damage.failures[0];
         let kind = if edits.add.is_empty() { Kind::Remove } else { Kind::Substitute };
         let (node, detail) = (edits.delete[0].s, detail.into());
         let operation = Operation { kind, polarity: Polarity::Violate, node, constraint: None, edits, detail };
         let alternative = &Alternative::new([operation], (focus, constraint));
         let Families { world, setting, .. } = self.families;
-        let (terms, validator, habits, family) =
-            (self.terms, self.validator, &setting.habits, Some((family, &grounds)));
-        (self.emit)(&Found { world, terms, validator, habits, focus, shape, constraint, path, alternative, family });
+        let (terms, validator, habits) = (self.terms, self.validator, &setting.habits);
+        (self.emit)(&Found { world, terms, validator, habits, focus, shape, constraint, path, alternative, hard });
         self.tally.injections += 1;
     }
 

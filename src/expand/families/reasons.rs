@@ -6,7 +6,7 @@
 use crate::{
     query::{Link, Step},
     rdf::{Id, Index, Store, Terms, Triple},
-    solve::{Habits, Namesakes},
+    solve::{Directory, Habits, Namesakes},
     support::Map,
 };
 use std::{cell::RefCell, rc::Rc};
@@ -19,9 +19,10 @@ const ROUTES: usize = 8;
 /// Among more candidates than this, nobody would look for a name.
 const CANDIDATES: usize = 5_000;
 /// The least likeness of two names that counts, and how far the best must be ahead of the next.
-const LIKENESS: f64 = 0.15;
+pub const LIKENESS: f64 = 0.15;
 const LEAD: f64 = 1.25;
 
+#[derive(Clone)]
 pub struct Reason {
     pub rule: Rule,
     pub evidence: Vec<Triple>,
@@ -29,11 +30,12 @@ pub struct Reason {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
-    Chain,
+    /// `end` is the triple by which it comes to the value.
+    Chain {
+        end: Triple,
+    },
     Naming,
     Peers,
-    /// It holds only while no other node has the value.
-    Vacancy,
 }
 
 pub struct Reasons<'a> {
@@ -41,7 +43,7 @@ pub struct Reasons<'a> {
     graph: &'a Index,
     habits: &'a Habits<'a>,
     namesakes: &'a Namesakes,
-    candidates: RefCell<Map<Step, Rc<[Id]>>>,
+    candidates: RefCell<Map<Step, Rc<Directory>>>,
     /// By step, and by the classes of the node.
     schemes: RefCell<Map<(Step, u64), bool>>,
 }
@@ -51,16 +53,21 @@ impl<'a> Reasons<'a> {
         Self { terms, graph, habits, namesakes, candidates: RefCell::default(), schemes: RefCell::default() }
     }
 
-    pub fn of(&self, lost: Link) -> Option<Reason> {
-        let by = |rule: Rule, evidence: Option<Vec<Triple>>| Some(Reason { rule, evidence: evidence? });
-        by(Rule::Chain, self.chain(lost))
-            .or_else(|| by(Rule::Naming, self.naming(lost)))
-            .or_else(|| by(Rule::Peers, self.peers(lost)))
-            .or_else(|| by(Rule::Vacancy, self.vacancy(lost)))
+    /// Its evidence has none of the triples that are `spoiled` too.
+    pub fn of(&self, lost: Link, spoiled: &[Triple]) -> Option<Reason> {
+        self.chain(lost, spoiled).or_else(|| self.without_chain(lost, spoiled))
+    }
+
+    pub fn without_chain(&self, lost: Link, spoiled: &[Triple]) -> Option<Reason> {
+        let by = |rule: Rule, evidence: Option<Vec<Triple>>| {
+            let evidence = evidence.filter(|evidence| !evidence.iter().any(|triple| spoiled.contains(triple)))?;
+            Some(Reason { rule, evidence })
+        };
+        by(Rule::Naming, self.naming(lost)).or_else(|| by(Rule::Peers, self.peers(lost)))
     }
 
     /// An inverse link, or two links in a row, that lead to this value and to no other that the node lacks.
-    fn chain(&self, lost: Link) -> Option<Vec<Triple>> {
+    fn chain(&self, lost: Link, spoiled: &[Triple]) -> Option<Reason> {
         let mut routes: Vec<Vec<Link>> = Vec::new();
         for first in self.links(lost.node).filter(|first| first.triple() != lost.triple()) {
             if first.value == lost.value {
@@ -69,17 +76,19 @@ impl<'a> Reasons<'a> {
                 routes.extend(self.links(first.value).filter(|it| it.value == lost.value).map(|it| vec![first, it]));
             }
         }
+        routes.retain(|route| !route.iter().any(|link| spoiled.contains(&link.triple())));
         let is_rule = |route: &Vec<Link>| {
             let steps: Vec<Step> = route.iter().map(|link| link.step).collect();
             let follow = |link: Link| self.reached(link, &steps);
             follow(lost) == [lost.value] && self.holds_elsewhere(lost, follow)
         };
         let route = routes.into_iter().take(ROUTES).find(is_rule)?;
-        Some(route.into_iter().map(Link::triple).collect())
+        let evidence: Vec<Triple> = route.into_iter().map(Link::triple).collect();
+        Some(Reason { rule: Rule::Chain { end: *evidence.last()? }, evidence })
     }
 
     /// The links of a node, both ways. Those to and from classes lead everywhere.
-    fn links(&self, node: Id) -> impl Iterator<Item = Link> {
+    pub fn links(&self, node: Id) -> impl Iterator<Item = Link> {
         let link = move |is_inverse| {
             move |&(predicate, value): &(Id, Id)| Link { node, step: Step { predicate, is_inverse }, value }
         };
@@ -148,17 +157,13 @@ impl<'a> Reasons<'a> {
 
     /// The one candidate that is named most like a link's node, if one stands out.
     fn named(&self, lost: Link) -> Vec<Id> {
-        let candidates = self.candidates(lost.step);
-        let open = candidates.iter().copied().filter(|&term| self.is_open(lost, term));
-        match self.namesakes.ranked(self.terms, lost.node, open)[..] {
-            [(best, likeness)] if likeness >= LIKENESS => vec![best],
-            [(best, likeness), (_, next), ..] if likeness >= LIKENESS.max(LEAD * next) => vec![best],
-            _ => Vec::new(),
-        }
+        let is_open = |term: Id| self.is_open(lost, term);
+        let closest = self.candidates(lost.step).closest(self.namesakes, self.terms, lost.node, is_open);
+        Vec::from_iter(closest.filter(|it| it.likeness >= LIKENESS.max(LEAD * it.next)).map(|it| it.term))
     }
 
     /// The values that a step has anywhere, and the other nodes of their classes.
-    fn candidates(&self, step: Step) -> Rc<[Id]> {
+    fn candidates(&self, step: Step) -> Rc<Directory> {
         let find = || {
             let values = self.graph.pairs(step.predicate).iter().map(|&(s, o)| if step.is_inverse { s } else { o });
             let (mut all, mut sorts) = (Vec::new(), Map::default());
@@ -171,7 +176,11 @@ impl<'a> Reasons<'a> {
             all.extend(sorts.into_values().flat_map(|value| self.habits.kin(self.terms, value)));
             all.sort_unstable();
             all.dedup();
-            if all.len() <= CANDIDATES { all.into() } else { Rc::default() }
+            if all.len() <= CANDIDATES {
+                Directory::new(self.namesakes, self.terms, &all).into()
+            } else {
+                Rc::default()
+            }
         };
         self.candidates.borrow_mut().entry(step).or_insert_with(find).clone()
     }
@@ -192,14 +201,5 @@ impl<'a> Reasons<'a> {
     fn peers(&self, Link { node, step, value }: Link) -> Option<Vec<Triple>> {
         let is_usual = self.habits.expects(self.terms, node, step, value);
         Some(vec![self.habits.witness(self.terms, node, step, value).filter(|_| is_usual)?])
-    }
-
-    /// Each node of its kind belongs to one other, and only this one is left over.
-    fn vacancy(&self, lost: Link) -> Option<Vec<Triple>> {
-        let (terms, habits) = (self.terms, self.habits);
-        let is_left_over = habits.holders(lost.step, lost.value).len() == 1
-            && habits.is_exclusive(terms, lost.step)
-            && habits.vacant(terms, lost.step, None).next().is_none();
-        Some(vec![self.mention(lost.value, lost).filter(|_| is_left_over)?])
     }
 }

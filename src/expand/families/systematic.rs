@@ -1,7 +1,7 @@
 //! One mistake on many nodes, exactly alike: a class, a predicate or a value in the place of another, or one format
-//! for all the values of a predicate.
+//! or unit for all the values of a predicate.
 
-use super::{Damage, Spoiler, Spoiling, replacing};
+use super::{Damage, Slip, Spoiler, Spoiling, replacing};
 use crate::{
     expand::clue::Grounds,
     query::{Link, Step},
@@ -42,6 +42,7 @@ impl Spoiler<'_> {
         for scope in self.sized(scopes) {
             self.replace_predicate(&scope)?;
             self.reformat(&scope)?;
+            self.rescale(&scope)?;
         }
         Ok(())
     }
@@ -90,31 +91,52 @@ impl Spoiler<'_> {
             let spot = Spot { node: first.s, step: Step::forward(first.p), old: Some(first.o) };
             (self.proposer.any(spot), "a neighbouring value throughout")
         };
-        let known = offers.into_iter().filter(|&(term, _)| !terms.is_new(term) && !terms.is_literal(term));
-        for wrong in self.wrong_terms(first.o, known.map(|(term, _)| (term, detail))) {
+        let mut known: Vec<Id> = offers.into_iter().map(|(term, _)| term).collect();
+        known.retain(|&term| !terms.is_new(term) && !terms.is_literal(term));
+        known.sort_by_cached_key(|&term| !self.are_akin(first.o, term));
+        for wrong in self.wrong_terms(first.o, known.into_iter().map(|term| (term, detail))) {
             let edits = replacing(triples, |triple| Triple { o: wrong.term, ..triple });
             let Some(damage) = self.damage(&edits)? else { continue };
             let is_used = !own.subject_pairs(first.p, wrong.term).is_empty();
             let Some(shown) = sample(&edits.add, &damage, is_used) else { continue };
-            let shapes = self.families.world.shapes();
-            let is_demanded = is_typing
-                && damage
-                    .causes
-                    .iter()
-                    .any(|cause| shapes[cause.constraint].check.classes() == [first.o] && cause.value == Some(shown.s));
-            let reason = || self.reasons.of(Link::new(Triple { o: first.o, ..shown }, false));
             let more = match wrong.pointer {
-                Some(pointer) => vec![pointer],
-                None if is_demanded => Vec::new(),
-                None => match reason() {
-                    Some(reason) => reason.evidence,
-                    None => continue,
-                },
+                Some(pointer) => Some(vec![pointer]),
+                None => self.evidence_of_object(triples, shown.s, &damage),
             };
+            let Some(more) = more else { continue };
             let grounds = Grounds::graph([&[shown], &more[..]].concat());
-            self.emit(Family::Systematic, Spoiling { edits, detail: wrong.detail }, &damage, grounds);
+            let slip = Slip { node: shown.s, right: first.o, wrong: Some(wrong.term) };
+            self.emit(Family::Systematic, Spoiling { edits, detail: wrong.detail, slip }, &damage, grounds);
         }
         Ok(())
+    }
+
+    /// Why `node` had the object that all the triples share. Nothing tells a solver that the nodes were alike, so each
+    /// one that the report comes to needs a reason of its own.
+    fn evidence_of_object(&self, triples: &[Triple], node: Id, damage: &Damage) -> Option<Vec<Triple>> {
+        let Triple { p, o, .. } = triples[0];
+        let shapes = self.families.world.shapes();
+        let may_be_asked = p == self.terms.vocab().rdf_type && !self.has_used_subclass(o);
+        let mut asked = Map::<Id, Set<Id>>::default();
+        for (value, cause) in damage.causes.iter().filter_map(|cause| Some((cause.value?, cause))) {
+            asked.entry(value).or_default().extend(shapes[cause.constraint].check.classes());
+        }
+        let evidence = |node: Id| {
+            if may_be_asked && asked.get(&node).is_some_and(|classes| classes.len() == 1 && classes.contains(&o)) {
+                return Some(Vec::new());
+            }
+            Some(self.reasons.of(Link::new(Triple::new(node, p, o), false), triples)?.evidence)
+        };
+        let involved = damage.involved();
+        let mut named = triples.iter().filter(|triple| involved.contains(&triple.s));
+        evidence(node).filter(|_| named.all(|triple| evidence(triple.s).is_some()))
+    }
+
+    /// If so, a shape that asks for the class does not tell which of them a node had.
+    fn has_used_subclass(&self, class: Id) -> bool {
+        let (view, vocab) = (self.validator.view, self.terms.vocab());
+        let below = Step::forward(vocab.sub_class_of).reversed().closure(view, class);
+        below.iter().any(|&other| other != class && !view.store.own.subject_pairs(vocab.rdf_type, other).is_empty())
     }
 
     fn replace_predicate(&mut self, triples: &[Triple]) -> Result<()> {
@@ -128,11 +150,8 @@ impl Spoiler<'_> {
             let edits = replacing(triples, |triple| Triple { p: wrong.term, ..triple });
             let Some(damage) = self.damage(&edits)? else { continue };
             let Some(shown) = sample(&edits.add, &damage, own.has_predicate(wrong.term)) else { continue };
-            let shapes = self.families.world.shapes();
             // The shapes miss the right predicate at that node, and no other.
-            let missed = damage.causes.iter().filter(|cause| cause.focus == shown.s && cause.value.is_none());
-            let missed: Set<Id> =
-                missed.filter_map(|cause| shapes.path_of(shapes[cause.constraint].shape)?.predicate()).collect();
+            let missed = damage.missed_predicates(self.families.world.shapes(), Some(shown.s));
             let is_demanded = missed.contains(&right) && missed.iter().all(|&it| it == right || it == wrong.term);
             let more = match wrong.pointer {
                 Some(pointer) => vec![pointer],
@@ -143,7 +162,8 @@ impl Spoiler<'_> {
                 },
             };
             let grounds = Grounds::graph([&[shown], &more[..]].concat());
-            self.emit(Family::Systematic, Spoiling { edits, detail: wrong.detail }, &damage, grounds);
+            let slip = Slip { node: shown.s, right, wrong: Some(wrong.term) };
+            self.emit(Family::Systematic, Spoiling { edits, detail: wrong.detail, slip }, &damage, grounds);
         }
         Ok(())
     }
@@ -192,7 +212,8 @@ impl Spoiler<'_> {
             let Some(damage) = self.damage(&edits)? else { continue };
             let Some(shown) = sample(&edits.add, &damage, true) else { continue };
             let grounds = Grounds { clue: Clue::Value, evidence: vec![shown] };
-            self.emit(Family::Systematic, Spoiling { edits, detail: mistake.words() }, &damage, grounds);
+            let slip = Slip { node: triples[0].s, right: triples[0].o, wrong: Some(like) };
+            self.emit(Family::Systematic, Spoiling { edits, detail: mistake.words(), slip }, &damage, grounds);
         }
         Ok(())
     }
@@ -200,7 +221,7 @@ impl Spoiler<'_> {
 
 /// The wrong triple that the report comes to first. Where the wrong term `is_used` rightly too, the report must come to
 /// them all, or nothing would tell how far the mistake goes.
-fn sample(wrong: &[Triple], damage: &Damage, is_used: bool) -> Option<Triple> {
+pub(super) fn sample(wrong: &[Triple], damage: &Damage, is_used: bool) -> Option<Triple> {
     let involved = damage.involved();
     if is_used && !wrong.iter().all(|triple| involved.contains(&triple.s)) {
         return None;

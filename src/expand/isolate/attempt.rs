@@ -164,8 +164,7 @@ impl<'a> Attempt<'a> {
         let &Failure { focus, shape, constraint, path, .. } = target;
         let (Isolator { world, setting, .. }, terms) = (self.isolator, self.terms);
         let (validator, habits) = (&world.model.validator(terms), &setting.habits);
-        let found =
-            Found { world, terms, validator, habits, focus, shape, constraint, path, alternative, family: None };
+        let found = Found { world, terms, validator, habits, focus, shape, constraint, path, alternative, hard: None };
         let side_effects =
             failures.iter().filter(|other| (other.focus, other.constraint) != (focus, constraint)).count();
         let probed = Injection { side_effects: Some(side_effects as u64), ..found.record() };

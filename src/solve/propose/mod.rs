@@ -24,7 +24,7 @@ mod telling;
 pub use guess::{Guess, Guesser};
 pub use habits::Habits;
 pub use mistake::Mistake;
-pub use namesakes::{Namesakes, labels};
+pub use namesakes::{Directory, Namesakes, labels};
 pub use pool::Pools;
 pub use resemblance::{Resemblance, are_namesakes, has_twin, resemblance};
 pub use retired::{predecessors, successor};

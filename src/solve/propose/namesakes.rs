@@ -11,6 +11,8 @@ use std::borrow::Cow;
 const LABEL_BYTES: usize = 80;
 /// Labels read for one node.
 const LABELS: usize = 8;
+/// A word that more terms of a directory have than this singles out none of them.
+const COMMON: usize = 128;
 
 /// The words of a name, sorted, each with its weight. The squares of the weights add up to 1.
 type Words = Vec<(u64, f64)>;
@@ -74,6 +76,69 @@ impl Namesakes {
         let likeness = |term: Id| terms.string(term).map_or(0.0, |text| cosine(&self.of_text(&text), &theirs));
         let best = labels(terms, graph, node).max_by(|a, b| likeness(a.1).total_cmp(&likeness(b.1)))?;
         (likeness(best.1) > 2.0 * likeness(node)).then_some(best)
+    }
+}
+
+/// Some terms by the words of their names, so that a search need not compare them all.
+#[derive(Default)]
+pub struct Directory {
+    names: Map<Id, Words>,
+    entries: Map<u64, Entry>,
+}
+
+/// The terms that have one word.
+#[derive(Default)]
+struct Entry {
+    terms: Vec<Id>,
+    greatest_weight: f64,
+}
+
+/// The term that is named most like a node.
+pub struct Closest {
+    pub term: Id,
+    pub likeness: f64,
+    /// No other term is more alike than this.
+    pub next: f64,
+}
+
+impl Directory {
+    pub fn new(namesakes: &Namesakes, terms: &Terms, members: &[Id]) -> Self {
+        let mut directory = Self::default();
+        for &member in members {
+            let name = namesakes.name(terms, member).into_owned();
+            for &(word, weight) in &name {
+                let entry = directory.entries.entry(word).or_default();
+                entry.terms.push(member);
+                entry.greatest_weight = entry.greatest_weight.max(weight);
+            }
+            directory.names.insert(member, name);
+        }
+        directory
+    }
+
+    /// Of the terms that are open, and share a word with the node that is not a common one.
+    pub fn closest(
+        &self,
+        namesakes: &Namesakes,
+        terms: &Terms,
+        node: Id,
+        is_open: impl Fn(Id) -> bool,
+    ) -> Option<Closest> {
+        let own = namesakes.name(terms, node);
+        let (mut sharers, mut by_common_words) = (Vec::new(), 0.0);
+        for (word, weight) in own.iter() {
+            match self.entries.get(word) {
+                Some(entry) if entry.terms.len() > COMMON => by_common_words += weight * entry.greatest_weight,
+                Some(entry) => sharers.extend(entry.terms.iter().filter(|&&term| term != node && is_open(term))),
+                None => {}
+            }
+        }
+        sharers.sort_unstable();
+        sharers.dedup();
+        let mut ranked: Vec<(Id, f64)> = sharers.into_iter().map(|it| (it, cosine(&own, &self.names[&it]))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| terms.order(a.0, b.0)));
+        let &(term, likeness) = ranked.first()?;
+        Some(Closest { term, likeness, next: ranked.get(1).map_or(0.0, |next| next.1).max(by_common_words) })
     }
 }
 

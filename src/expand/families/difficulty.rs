@@ -1,0 +1,55 @@
+//! How much thought an error takes to undo. That is its weight, so a draw prefers the hard ones and still has the rest.
+
+use super::{Damage, Slip, Spoiler, reasons::LIKENESS};
+use crate::{
+    rdf::{Delta, Id, Triple},
+    solve::{Resemblance, resemblance, successor},
+};
+
+/// What each trait that makes an error hard multiplies its weight by.
+const TRAIT: f64 = 4.0;
+/// The same for a wrong term that nobody would take for the right one.
+const ABSURD: f64 = 1.0 / 16.0;
+
+impl Spoiler<'_> {
+    pub(super) fn difficulty(&self, edits: &Delta<Triple>, slip: Slip, damage: &Damage) -> f64 {
+        let traits = [has_quiet_part(edits, damage), !self.is_told(slip, damage), self.is_nameless(slip)];
+        let weight: f64 = traits.into_iter().filter(|&is| is).map(|_| TRAIT).product();
+        if self.is_plausible(slip) { weight } else { weight * ABSURD }
+    }
+
+    /// Whether the right term can be read off the wrong one, or off a failure.
+    fn is_told(&self, Slip { right, wrong, .. }: Slip, damage: &Damage) -> bool {
+        let shapes = self.families.world.shapes();
+        let is_kept = |wrong: Id| resemblance(self.terms, wrong, right) == Some(Resemblance::Rewritten);
+        wrong.is_some_and(is_kept)
+            || damage.involved().contains(&right)
+            || damage.missed_predicates(shapes, None).contains(&right)
+            || damage.causes.iter().any(|cause| shapes[cause.constraint].check.classes().contains(&right))
+    }
+
+    /// Whether a value is lost whose name has little in common with its node's.
+    fn is_nameless(&self, Slip { node, right, .. }: Slip) -> bool {
+        let likeness = self.families.namesakes.ranked(self.terms, node, [right].into_iter());
+        let is_value = !self.terms.is_literal(right) && !self.validator.view.store.own.has_predicate(right);
+        is_value && likeness.first().is_none_or(|&(_, likeness)| likeness < LIKENESS)
+    }
+
+    fn is_plausible(&self, Slip { right, wrong, .. }: Slip) -> bool {
+        let Some(wrong) = wrong.filter(|&wrong| !self.terms.is_literal(wrong)) else { return true };
+        let store = self.validator.view.store;
+        if successor(self.terms, &store.background, wrong).is_some() {
+            return true;
+        }
+        // Two predicates are as close as their values are.
+        let value = |term: Id| store.own.pairs(term).first().map_or(term, |&(_, value)| value);
+        self.are_akin(value(right), value(wrong))
+    }
+}
+
+/// Whether an edited triple is at a node that the report does not come to.
+fn has_quiet_part(edits: &Delta<Triple>, damage: &Damage) -> bool {
+    let involved = damage.involved();
+    let shown = if edits.add.is_empty() { &edits.delete } else { &edits.add };
+    shown.iter().any(|triple| !involved.contains(&triple.s))
+}
