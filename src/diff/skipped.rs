@@ -4,7 +4,7 @@ use super::{sentences::code, version::Version};
 use crate::{
     rdf::{Id, Quad, Triple, iso, vocab::RDFS},
     shapes::Graph,
-    support::error::Result,
+    support::{closure, error::Result},
 };
 use std::collections::BTreeSet;
 
@@ -34,8 +34,8 @@ fn written(version: &Version) -> Vec<Quad> {
     };
     let own = |node: Id| index.properties(node).iter().filter(|link| is_own(link.0));
     let is_part = |link: &&(Id, Id)| terms.is_blank(link.1) || graph.sh_name(link.0).is_some();
-    let below = Graph::closure(shapes.clone(), |node| own(node).filter(is_part).map(|link| link.1));
-    let above = Graph::closure(shapes, |node| index.referrers(node).iter().map(|link| link.1));
+    let below = closure(shapes.clone(), |node| own(node).filter(is_part).map(|link| link.1));
+    let above = closure(shapes, |node| index.referrers(node).iter().map(|link| link.1));
 
     let mut triples = BTreeSet::new();
     for &node in &below {

@@ -97,33 +97,21 @@ fn is_consulted(shape: &Shape) -> bool {
 
 /// The targeted shapes whose results can depend on a constraint. `None` if any can.
 fn roots(shapes: &Shapes, constraint: ConstraintId) -> Option<Vec<ShapeId>> {
-    let (mut pending, mut above) = (vec![shapes[constraint].shape], BTreeSet::new());
-    while let Some(shape) = pending.pop() {
-        if is_consulted(&shapes[shape]) {
-            return None;
-        }
-        if above.insert(shape) {
-            pending.extend(shapes[shape].users.iter().map(|&user| shapes[user].shape));
-        }
+    let above = shapes.above([shapes[constraint].shape]);
+    if above.iter().any(|&shape| is_consulted(&shapes[shape])) {
+        return None;
     }
     Some(above.into_iter().filter(|&shape| !shapes[shape].targets.is_empty()).collect())
 }
 
 /// Whether deleting the constraint can make a graph fail.
 pub fn is_negated(shapes: &Shapes, constraint: ConstraintId) -> bool {
-    let (mut pending, mut seen) = (vec![shapes[constraint].shape], Set::default());
-    while let Some(shape) = pending.pop() {
-        if is_consulted(&shapes[shape]) {
-            return true;
-        }
-        for &user in shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
-            match &shapes[user].check {
-                Check::Node(_) | Check::Property(_) | Check::And(_) | Check::Or(_) | Check::Members(_) => {}
-                Check::Qualified { shapes, bound: Bound::Min(_), .. } if shapes[0] == shape => {}
-                _ => return true,
-            }
-            pending.push(shapes[user].shape);
-        }
-    }
-    false
+    shapes.above([shapes[constraint].shape]).into_iter().any(|shape| {
+        let negates = |&user: &ConstraintId| match &shapes[user].check {
+            Check::Node(_) | Check::Property(_) | Check::And(_) | Check::Or(_) | Check::Members(_) => false,
+            Check::Qualified { shapes: held, bound: Bound::Min(_), .. } => held[0] != shape,
+            _ => true,
+        };
+        is_consulted(&shapes[shape]) || shapes[shape].users.iter().any(negates)
+    })
 }

@@ -3,8 +3,8 @@
 use crate::{
     rdf::Id,
     select::Narrowing,
-    shapes::{Check, ConstraintId, ShapeId, Shapes, Target},
-    support::Set,
+    shapes::{ConstraintId, Shapes, Target},
+    support::{Set, closure},
     world::World,
 };
 
@@ -20,11 +20,13 @@ impl Scope {
         let (shapes, terms) = (world.shapes(), world.terms());
         let Narrowing { shapes: targeted, foci, components, constraints } = narrowing;
         let those = |is_named: &dyn Fn(ConstraintId) -> bool| {
-            holding(shapes, shapes.constraint_ids().filter(|&own| is_named(own)))
+            let named = shapes.constraint_ids().filter(|&own| is_named(own));
+            Set::from_iter(closure(named, |own| shapes.source(own).users.iter().copied()))
         };
         let named = shapes.shape_ids().filter(|&shape| targeted.contains(&terms.text(shapes[shape].node)));
+        let reporting = closure(named, |shape| shapes.properties(shape));
         let sets = [
-            (!targeted.is_empty()).then(|| reporting(shapes, named)),
+            (!targeted.is_empty()).then(|| shapes.constraints_of(reporting).collect()),
             (!components.is_empty()).then(|| those(&|own| components.contains(&world.component(own)))),
             (!constraints.is_empty()).then(|| those(&|own| constraints.contains(&world.key(own)))),
         ];
@@ -42,28 +44,4 @@ impl Scope {
         self.constraints.as_ref().is_none_or(|constraints| constraints.contains(&constraint))
             && self.foci.as_ref().is_none_or(|foci| foci.contains(&node) || may_swap())
     }
-}
-
-/// Some constraints, and all that hold them at any depth.
-fn holding(shapes: &Shapes, constraints: impl Iterator<Item = ConstraintId>) -> Set<ConstraintId> {
-    let (mut pending, mut found) = (Vec::from_iter(constraints), Set::default());
-    while let Some(constraint) = pending.pop() {
-        if found.insert(constraint) {
-            pending.extend(&shapes.source(constraint).users);
-        }
-    }
-    found
-}
-
-/// The constraints whose results are found through some targeted shapes.
-fn reporting(shapes: &Shapes, targeted: impl Iterator<Item = ShapeId>) -> Set<ConstraintId> {
-    let (mut pending, mut found) = (Vec::from_iter(targeted), Set::default());
-    while let Some(shape) = pending.pop() {
-        for &constraint in shapes[shape].constraints.iter().filter(|&&own| found.insert(own)) {
-            if let Check::Property(property) = shapes[constraint].check {
-                pending.push(property);
-            }
-        }
-    }
-    found
 }

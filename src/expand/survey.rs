@@ -121,15 +121,11 @@ impl Surveyor<'_> {
     }
 
     /// A constraint that no sampled node reaches may well be reached by another.
-    fn blame_sample(&mut self, mut pending: Vec<ShapeId>) {
-        let mut seen = Set::default();
-        while let Some(shape) = pending.pop() {
-            for &constraint in self.shapes[shape].constraints.iter().filter(|&&own| seen.insert(own)) {
-                pending.extend(self.shapes[constraint].check.shapes());
-                let reason = &mut self.survey.reasons[constraint.index()];
-                if *reason < Some(Reason::Trivial) {
-                    *reason = Some(Reason::Limit);
-                }
+    fn blame_sample(&mut self, sampled: Vec<ShapeId>) {
+        for constraint in self.shapes.constraints_of(self.shapes.below(sampled)) {
+            let reason = &mut self.survey.reasons[constraint.index()];
+            if *reason < Some(Reason::Trivial) {
+                *reason = Some(Reason::Limit);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::{
     shapes::{Bound, Check, ConstraintId, Head, ShapeId, Shapes},
     support::Set,
 };
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum Standing {
@@ -26,11 +26,11 @@ pub enum Standing {
 pub struct Standings<'a> {
     prover: &'a Prover<'a>,
     /// The shapes that a target leads to.
-    targeted: Set<ShapeId>,
+    targeted: BTreeSet<ShapeId>,
     /// Those that a `sh:targetWhere` leads to.
-    selecting: Set<ShapeId>,
+    selecting: BTreeSet<ShapeId>,
     /// Those that can act without failing: through a rule, an expression or something that was skipped.
-    consulted: Set<ShapeId>,
+    consulted: BTreeSet<ShapeId>,
 }
 
 impl<'a> Standings<'a> {
@@ -39,13 +39,8 @@ impl<'a> Standings<'a> {
         let selectors = shapes.shapes.iter().flat_map(|shape| &shape.targets).filter_map(|target| target.shape());
         let targeted = shapes.shape_ids().filter(|&shape| !shapes[shape].targets.is_empty());
         let lost = shapes.shape_ids().filter(|&shape| may_be_lost(prover, shape));
-        let consulted = reached(shapes, consulted(shapes).into_iter().chain(lost).collect());
-        Self {
-            prover,
-            targeted: reached(shapes, targeted.collect()),
-            selecting: reached(shapes, selectors.collect()),
-            consulted,
-        }
+        let consulted = shapes.below(consulted(shapes).into_iter().chain(lost));
+        Self { prover, targeted: shapes.below(targeted), selecting: shapes.below(selectors), consulted }
     }
 
     /// Whether a result can lie in the shape.
@@ -179,17 +174,6 @@ fn may_be_lost(prover: &Prover, shape: ShapeId) -> bool {
     let holders = graph.referrers(own.node).iter().filter(is_active).filter(|link| is_holding(link.0));
     let targets = graph.properties(own.node).iter().filter(|link| is_target(link.0));
     holders.count() > own.users.len() || targets.count() > own.targets.len()
-}
-
-/// The shapes that some lead to.
-fn reached(shapes: &Shapes, mut pending: Vec<ShapeId>) -> Set<ShapeId> {
-    let mut reached = Set::default();
-    while let Some(shape) = pending.pop() {
-        if reached.insert(shape) {
-            pending.extend(shapes[shape].constraints.iter().flat_map(|&own| shapes[own].check.shapes()));
-        }
-    }
-    reached
 }
 
 /// The shapes that rules and expressions ask about.

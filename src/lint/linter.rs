@@ -131,19 +131,9 @@ impl<'a> Linter<'a> {
     /// Whether some shape above this one asks that a node does not conform, counts those that do, or only asks
     /// whether it does.
     pub fn is_under_negation(&self, shape: ShapeId) -> bool {
-        let (mut pending, mut seen) = (vec![shape], Set::default());
-        while let Some(shape) = pending.pop() {
-            if self.is_condition(shape) {
-                return true;
-            }
-            for &user in self.shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
-                if matches!(self.shapes[user].check, Check::Not(_) | Check::Qualified { .. }) {
-                    return true;
-                }
-                pending.push(self.shapes[user].shape);
-            }
-        }
-        false
+        let shapes = self.shapes;
+        let negates = |&user: &ConstraintId| matches!(shapes[user].check, Check::Not(_) | Check::Qualified { .. });
+        shapes.above([shape]).into_iter().any(|own| self.is_condition(own) || shapes[own].users.iter().any(negates))
     }
 
     /// Unlike `engine::is_negated`, this leaves out a shape that nothing uses: a library of shapes is still judged.

@@ -5,7 +5,7 @@ use crate::{
         Id, Index, Terms,
         vocab::{OWL, RDF, RDFS, SH, XSD},
     },
-    shapes::Graph,
+    support::closure,
 };
 use std::collections::BTreeSet;
 
@@ -69,12 +69,12 @@ impl<'a> Ontology<'a> {
 
     /// With the class itself.
     pub fn superclasses(&self, class: Id) -> BTreeSet<Id> {
-        Graph::closure([class], |class| self.objects(class, self.terms.vocab().sub_class_of))
+        closure([class], |class| self.objects(class, self.terms.vocab().sub_class_of))
     }
 
     /// With the class itself.
     pub fn subclasses(&self, class: Id) -> BTreeSet<Id> {
-        Graph::closure([class], |class| self.subjects(self.terms.vocab().sub_class_of, class))
+        closure([class], |class| self.subjects(self.terms.vocab().sub_class_of, class))
     }
 
     pub fn is_a(&self, term: Id, class: Id) -> bool {
@@ -125,8 +125,8 @@ impl<'a> Ontology<'a> {
                     .any(|axiom| self.is_a(axiom, self.owl("AllDisjointClasses")))
         };
         let cells = self.subjects(vocab.first, class).filter(|_| self.has_disjoint_lists());
-        for list in Graph::closure(cells, |cell| self.subjects(vocab.rest, cell)).into_iter().filter(is_disjoint) {
-            let cells = Graph::closure([list], |cell| self.objects(cell, vocab.rest));
+        for list in closure(cells, |cell| self.subjects(vocab.rest, cell)).into_iter().filter(is_disjoint) {
+            let cells = closure([list], |cell| self.objects(cell, vocab.rest));
             members.extend(cells.into_iter().flat_map(|cell| self.objects(cell, vocab.first)));
         }
         members

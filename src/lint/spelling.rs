@@ -1,8 +1,8 @@
 //! Terms of the data that are nearly those of the shapes.
 
-use super::{Linter, uses::split};
+use super::Linter;
 use crate::{
-    rdf::Id,
+    rdf::{Id, vocab::split},
     support::{Map, Set, text::is_slip},
 };
 use std::cell::RefCell;

@@ -6,7 +6,7 @@ use crate::{
         Graph, Shapes, Site,
         walk::{self, Part},
     },
-    support::Set,
+    support::{Set, closure},
 };
 use oxrdf::NamedNode;
 use spargebra::{
@@ -117,7 +117,7 @@ fn deactivated(graph: &Graph) -> BTreeSet<Id> {
     let is_off = |&node: &Id| graph.flag(node, "deactivated").unwrap_or(false);
     let is_private = |&node: &Id| graph.terms.is_blank(node) && graph.index.referrers(node).len() == 1;
     let inside = |node| graph.index.properties(node).iter().map(|pair| pair.1).filter(is_private);
-    Graph::closure(graph.subjects_of("deactivated").filter(is_off), inside)
+    closure(graph.subjects_of("deactivated").filter(is_off), inside)
 }
 
 /// The value itself, or the IRIs in the path or the list that it starts.
@@ -131,7 +131,7 @@ fn iris_in(graph: &Graph, value: Id) -> Vec<Id> {
         let links = if graph.terms.is_blank(node) { graph.index.properties(node) } else { &[] };
         links.iter().filter(move |link| is_link(link.0)).map(|link| link.1)
     };
-    let all = Graph::closure([value], inside).into_iter();
+    let all = closure([value], inside).into_iter();
     all.filter(|&term| graph.terms.kind(term) == Kind::Iri && term != vocab.nil).collect()
 }
 
@@ -143,9 +143,4 @@ fn predicates_of(path: &PropertyPathExpression) -> Vec<&NamedNode> {
         Reverse(inner) | ZeroOrMore(inner) | OneOrMore(inner) | ZeroOrOne(inner) => predicates_of(inner),
         Sequence(a, b) | Alternative(a, b) => [predicates_of(a), predicates_of(b)].concat(),
     }
-}
-
-/// An IRI's namespace and its local name.
-pub(super) fn split(iri: &str) -> (&str, &str) {
-    iri.split_at(iri.rfind(['#', '/', ':']).map_or(0, |end| end + 1))
 }

@@ -3,7 +3,7 @@
 use crate::{
     rdf::{Delta, Id, Index, Quad, matching::Matcher},
     record::{Case, Score},
-    support::{Map, Set},
+    support::{Map, Set, closure},
 };
 
 /// What is left of the reward for each good quad that is deleted, and for each needless one that is added.
@@ -176,14 +176,9 @@ impl Outcome<'_> {
         let is_link =
             |quad: &&Quad| foci.contains(&quad.triple.o) || places(quad).iter().any(|place| open.contains(place));
         let linked = self.edits.add.iter().filter(is_link).flat_map(|quad| [quad.triple.s, quad.triple.o]);
-        let mut pending: Vec<Id> = linked.filter(is_new).chain(foci.iter().chain(&bereft).copied()).collect();
-        let mut reached = Set::default();
-        while let Some(node) = pending.pop() {
-            if reached.insert(node) {
-                pending.extend(about(&self.edits.add, node).iter().map(|quad| quad.triple.o).filter(is_new));
-            }
-        }
-        reached.retain(is_new);
-        reached
+        let start = linked.filter(is_new).chain(foci.iter().chain(&bereft).copied());
+        let reached =
+            closure(start, |node| about(&self.edits.add, node).iter().map(|quad| quad.triple.o).filter(is_new));
+        reached.into_iter().filter(is_new).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     rdf::{Id, Kind},
-    support::Map,
+    support::{Map, closure},
 };
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -78,7 +78,7 @@ fn allowed_by_type(graph: &Graph) -> Parsed<Map<Id, Vec<Id>>> {
     let mut by_type = Map::default();
     for class in types {
         let mut allowed = BTreeSet::new();
-        for shape in Graph::closure([class], related) {
+        for shape in closure([class], related) {
             allowed.extend(listed(graph, shape)?);
         }
         by_type.insert(class, allowed.into_iter().collect());

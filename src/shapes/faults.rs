@@ -10,7 +10,7 @@ use super::{
 use crate::{
     rdf::Id,
     support::{
-        Set,
+        closure,
         error::{Error, Result},
         text::counted,
     },
@@ -59,21 +59,17 @@ impl Parser<'_> {
     }
 
     /// The shapes that validation or a rule can come to.
-    fn reachable(&self, mut pending: Vec<ShapeId>) -> Set<ShapeId> {
+    fn reachable(&self, mut pending: Vec<ShapeId>) -> BTreeSet<ShapeId> {
         for rule in self.shapes.rules.iter().filter(|rule| !self.shapes[rule.shape].targets.is_empty()) {
             pending.extend(&rule.conditions);
             if let Head::Triple(parts) = &rule.head {
                 pending.extend(parts.iter().flat_map(|part| part.filter_shapes()));
             }
         }
-        let mut reached = Set::default();
-        while let Some(shape) = pending.pop() {
-            if reached.insert(shape) {
-                pending.extend(recursion::successors(&self.shapes, shape));
-                pending.extend(self.shapes[shape].targets.iter().copied().filter_map(Target::shape));
-            }
-        }
-        reached
+        closure(pending, |shape| {
+            let selectors = self.shapes[shape].targets.iter().copied().filter_map(Target::shape);
+            recursion::successors(&self.shapes, shape).into_iter().chain(selectors)
+        })
     }
 
     /// Refuses the faults that a target leads to, all at once, or else warns of them. Only those stay in `faults`.

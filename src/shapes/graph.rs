@@ -8,7 +8,7 @@ use crate::{
         vocab::{OWL, RDFS, SH},
         xsd,
     },
-    support::{Map, Set, limits, text},
+    support::{Map, Set, closure, limits, text},
 };
 use std::{
     cell::{Cell, RefCell},
@@ -259,24 +259,10 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// `start` and all that `next` leads to from there.
-    pub fn closure<I: Iterator<Item = Id>>(
-        start: impl IntoIterator<Item = Id>,
-        next: impl Fn(Id) -> I,
-    ) -> BTreeSet<Id> {
-        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(start));
-        while let Some(node) = pending.pop() {
-            if found.insert(node) {
-                pending.extend(next(node));
-            }
-        }
-        found
-    }
-
     /// The SHACL instances of some classes.
     pub fn instances(&self, classes: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
         let vocab = self.terms.vocab();
-        let classes = Self::closure(classes, |class| self.index.subjects(vocab.sub_class_of, class));
+        let classes = closure(classes, |class| self.index.subjects(vocab.sub_class_of, class));
         classes.into_iter().flat_map(|class| self.index.subjects(vocab.rdf_type, class)).collect()
     }
 
@@ -287,6 +273,6 @@ impl<'a> Graph<'a> {
 
     pub fn types(&self, node: Id) -> BTreeSet<Id> {
         let vocab = self.terms.vocab();
-        Self::closure(self.index.objects(node, vocab.rdf_type), |class| self.index.objects(class, vocab.sub_class_of))
+        closure(self.index.objects(node, vocab.rdf_type), |class| self.index.objects(class, vocab.sub_class_of))
     }
 }

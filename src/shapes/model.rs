@@ -3,7 +3,7 @@
 use super::{Path, Remark, Site};
 use crate::{
     rdf::{Id, Kind},
-    support::Map,
+    support::{Map, closure},
 };
 use std::{cmp::Ordering, collections::BTreeSet, sync::Arc};
 
@@ -85,6 +85,20 @@ impl Shapes {
             Check::Property(property) => Some(property),
             _ => None,
         })
+    }
+
+    /// Some shapes, and those that their constraints hold at any depth.
+    pub fn below(&self, start: impl IntoIterator<Item = ShapeId>) -> BTreeSet<ShapeId> {
+        closure(start, |shape| self[shape].constraints.iter().flat_map(|&own| self[own].check.shapes()).copied())
+    }
+
+    /// Some shapes, and those that hold them at any depth.
+    pub fn above(&self, start: impl IntoIterator<Item = ShapeId>) -> BTreeSet<ShapeId> {
+        closure(start, |shape| self[shape].users.iter().map(|&user| self[user].shape))
+    }
+
+    pub fn constraints_of(&self, shapes: impl IntoIterator<Item = ShapeId>) -> impl Iterator<Item = ConstraintId> {
+        shapes.into_iter().flat_map(|shape| &self[shape].constraints).copied()
     }
 }
 

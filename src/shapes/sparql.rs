@@ -14,7 +14,7 @@ use crate::{
         vocab::{OWL, XSD},
         xsd,
     },
-    support::{Set, hash},
+    support::{Set, closure, hash},
 };
 use spargebra::{
     SparqlParser,
@@ -206,7 +206,7 @@ fn resolved(base: &str, iri: &str) -> Option<String> {
 fn declarations(graph: &Graph, node: Id) -> Parsed<BTreeMap<String, BTreeSet<String>>> {
     let imports = graph.terms.intern_iri(&[OWL, "imports"].concat());
     let mut declared: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for holder in Graph::closure(graph.all(node, "prefixes"), |holder| graph.index.objects(holder, imports)) {
+    for holder in closure(graph.all(node, "prefixes"), |holder| graph.index.objects(holder, imports)) {
         for declaration in graph.all(holder, "declare") {
             let part = |name| {
                 graph

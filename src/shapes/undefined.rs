@@ -1,13 +1,13 @@
 //! Shapes that are used and not defined. SHACL lets every node conform to one, but it may be in an import that was
 //! not read.
 
-use super::{graph::Graph, parse::Parser};
+use super::parse::Parser;
 use crate::{
     rdf::{
         Id,
         vocab::{OWL, RDFS},
     },
-    support::error::Error,
+    support::{closure, error::Error},
 };
 
 pub(super) const UNDEFINED: &str = "is not defined, and may be in an import that was not read";
@@ -60,7 +60,7 @@ impl Parser<'_> {
         let [defined_by, imports] = [(RDFS, "isDefinedBy"), (OWL, "imports")]
             .map(|(namespace, name)| terms.intern_iri(&[namespace, name].concat()));
         let own = index.objects(user, defined_by).filter(is_theirs);
-        let needed = Graph::closure(own, |ontology| index.objects(ontology, imports));
+        let needed = closure(own, |ontology| index.objects(ontology, imports));
         let is_read = |ontology: Id| index.properties(ontology).len() > 1;
         !needed.is_empty() && needed.into_iter().filter(is_theirs).all(is_read)
     }

@@ -4,8 +4,9 @@ use super::trivial;
 use crate::{
     rdf::Id,
     shapes::{Check, ConstraintId, Path, ShapeId, Shapes},
-    support::Set,
+    support::{Set, closure},
 };
+use std::collections::BTreeSet;
 
 pub struct Outline {
     /// By constraint: whether it holds of any graph.
@@ -20,37 +21,19 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(shapes: &Shapes, rdf_type: Id) -> Self {
+        let by_shape = |set: BTreeSet<ShapeId>| shapes.shape_ids().map(|shape| set.contains(&shape)).collect();
+        let recursive = shapes.shape_ids().filter(|&shape| shapes[shape].cycle.is_some());
         Self {
             is_trivial: trivial::all(shapes, rdf_type),
-            reaches_cycle: reaches_cycle(shapes),
-            is_condition: conditions(shapes),
+            reaches_cycle: by_shape(shapes.above(recursive)),
+            is_condition: by_shape(conditions(shapes)),
             branches: shapes.constraint_ids().map(|constraint| branches(shapes, constraint)).collect(),
         }
     }
 }
 
-/// By shape: whether it is one of `pending`, or `next` leads to it from one.
-fn reached<I: Iterator<Item = ShapeId>>(
-    shapes: &Shapes,
-    mut pending: Vec<ShapeId>,
-    next: impl Fn(ShapeId) -> I,
-) -> Vec<bool> {
-    let mut is_reached = vec![false; shapes.shapes.len()];
-    while let Some(shape) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[shape.index()], true) {
-            pending.extend(next(shape));
-        }
-    }
-    is_reached
-}
-
-fn reaches_cycle(shapes: &Shapes) -> Vec<bool> {
-    let recursive = shapes.shape_ids().filter(|&shape| shapes[shape].cycle.is_some()).collect();
-    reached(shapes, recursive, |shape| shapes[shape].users.iter().map(|&user| shapes[user].shape))
-}
-
-fn conditions(shapes: &Shapes) -> Vec<bool> {
-    reached(shapes, shapes.rules.iter().flat_map(|rule| &rule.conditions).copied().collect(), |shape| {
+fn conditions(shapes: &Shapes) -> BTreeSet<ShapeId> {
+    closure(shapes.rules.iter().flat_map(|rule| &rule.conditions).copied(), |shape| {
         let checks = shapes[shape].constraints.iter().map(|&constraint| &shapes[constraint].check);
         let needed = checks.filter(|check| matches!(check, Check::Property(_) | Check::Node(_) | Check::And(_)));
         needed.flat_map(Check::shapes).copied()

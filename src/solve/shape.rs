@@ -6,7 +6,6 @@ use crate::{
     rdf::Id,
     record::Reason,
     shapes::{ConstraintId, ShapeId},
-    support::Set,
 };
 
 impl Solver<'_> {
@@ -63,12 +62,8 @@ impl Solver<'_> {
 
     /// Notes a reason for each constraint in a shape, and in those that it holds.
     fn note_below(&self, shape: ShapeId, reason: Reason) {
-        let (mut pending, mut seen) = (vec![shape], Set::default());
-        while let Some(shape) = pending.pop() {
-            for &constraint in self.shapes[shape].constraints.iter().filter(|&&constraint| seen.insert(constraint)) {
-                self.shortfall.note(constraint, reason);
-                pending.extend(self.shapes[constraint].check.shapes());
-            }
+        for constraint in self.shapes.constraints_of(self.shapes.below([shape])) {
+            self.shortfall.note(constraint, reason);
         }
     }
 }

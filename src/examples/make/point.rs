@@ -103,9 +103,8 @@ impl Point {
         for negation in causes.iter().filter(|cause| {
             matches!(shapes[cause.constraint].check, Check::Not(_) | Check::Xone(_) | Check::Qualified { .. })
         }) {
-            let inside = inside(shapes, shapes[negation.constraint].check.shapes())
-                .into_iter()
-                .filter(|&own| is_negated(shapes, own));
+            let held = shapes.below(shapes[negation.constraint].check.shapes().iter().copied());
+            let inside = shapes.constraints_of(held).filter(|&own| is_negated(shapes, own));
             edits.extend(inside.flat_map(|own| Self::loosenings(translation, own)));
         }
         let sites = failing_sites(translation, graph);
@@ -141,18 +140,6 @@ impl Point {
         points.extend(passing.map(|(point, _)| point));
         Ok(points)
     }
-}
-
-/// The constraints of some shapes, and of those that they hold at any depth.
-pub fn inside(shapes: &Shapes, outermost: &[ShapeId]) -> Vec<ConstraintId> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), Set::default(), outermost.to_vec());
-    while let Some(shape) = pending.pop() {
-        if seen.insert(shape) {
-            found.extend(&shapes[shape].constraints);
-            pending.extend(shapes[shape].constraints.iter().flat_map(|&own| shapes[own].check.shapes()));
-        }
-    }
-    found
 }
 
 /// Each focus with a targeted shape that gives it a result of the graph's worst severity.

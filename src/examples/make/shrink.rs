@@ -5,7 +5,7 @@ use crate::{
     explain::Explainer,
     rdf::{Id, Terms, Triple},
     support::{
-        Set,
+        Set, closure,
         error::{ErrorKind, Result},
         limits,
     },
@@ -125,12 +125,7 @@ impl<'a> Shrinker<'a> {
             if self.drop_all(|triple| triple.s == node || triple.o == node)? {
                 continue;
             }
-            let (mut above, mut pending) = (Set::default(), vec![node]);
-            while let Some(next) = pending.pop() {
-                if above.insert(next) {
-                    pending.extend(self.triples.iter().filter(|triple| triple.o == next).map(|triple| triple.s));
-                }
-            }
+            let above = closure([node], |own| self.triples.iter().filter(move |it| it.o == own).map(|it| it.s));
             self.drop_all(|triple| above.contains(&triple.s))?;
         }
         Ok(())

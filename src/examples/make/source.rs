@@ -4,8 +4,8 @@ use super::{stock::Stock, text::Maker};
 use crate::{
     find::{Draft, Finder, Premises, Standings},
     populate,
-    rdf::{Terms, Triple},
-    support::Set,
+    rdf::{Id, Terms, Triple},
+    support::closure,
 };
 use std::collections::BTreeSet;
 
@@ -28,23 +28,16 @@ impl<'f> Source<'_, '_, 'f> {
     /// The draft's triples, sorted. A query or a rule may read more of the background than the finder knows of. So the
     /// later versions add the superclasses, and then the types, for a validator that reads only the file.
     pub fn versions(&self, draft: &Draft) -> Vec<Vec<Triple>> {
-        let vocab = self.terms.vocab();
+        let (vocab, background) = (self.terms.vocab(), &self.maker.world.background);
         let mut versions = vec![draft.sorted()];
         for predicates in [&[vocab.sub_class_of][..], &[vocab.sub_class_of, vocab.rdf_type]] {
+            let links = |node: Id| {
+                let own = background.properties(node).iter();
+                own.filter(|(p, above)| predicates.contains(p) && !self.terms.is_blank(*above)).copied()
+            };
             let mut triples: BTreeSet<Triple> = draft.triples.iter().copied().collect();
-            let (mut pending, mut seen) = (Vec::from_iter(draft.triples.iter().map(|triple| triple.o)), Set::default());
-            while let Some(node) = pending.pop() {
-                if !seen.insert(node) {
-                    continue;
-                }
-                for &predicate in predicates {
-                    for above in
-                        self.maker.world.background.objects(node, predicate).filter(|&own| !self.terms.is_blank(own))
-                    {
-                        triples.insert(Triple::new(node, predicate, above));
-                        pending.push(above);
-                    }
-                }
+            for node in closure(draft.triples.iter().map(|triple| triple.o), |node| links(node).map(|link| link.1)) {
+                triples.extend(links(node).map(|(predicate, above)| Triple::new(node, predicate, above)));
             }
             versions.push(triples.into_iter().collect());
         }

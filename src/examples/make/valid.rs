@@ -1,10 +1,6 @@
 //! Valid examples, from the finder.
 
-use super::{
-    names::Names,
-    point::{Point, inside},
-    source::Source,
-};
+use super::{names::Names, point::Point, source::Source};
 use crate::{
     find::{Answer, Draft, Edit, Translation},
     populate::{Topic, finding},
@@ -51,8 +47,8 @@ impl Source<'_, '_, '_> {
         let (translation, shapes) = (self.premises.translation, self.maker.world.shapes());
         for rule in &shapes.rules {
             let Some(&target) = shapes[rule.shape].targets.first() else { continue };
-            let own = rule.conditions.iter().flat_map(|&condition| inside(shapes, &[condition]));
-            for constraint in own.filter(|&own| !matches!(shapes[own].check, Check::Property(_))).collect::<Vec<_>>() {
+            let own = shapes.constraints_of(shapes.below(rule.conditions.iter().copied()));
+            for constraint in own.filter(|&own| !matches!(shapes[own].check, Check::Property(_))) {
                 if self.stock.points.contains(&Point::Constraint(constraint)) {
                     continue;
                 }

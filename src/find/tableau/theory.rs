@@ -8,9 +8,9 @@ use crate::{
         vocab::{OWL, RDFS},
     },
     shapes::{Severity, ShapeId, Target},
-    support::{Map, Set},
+    support::{Map, closure},
 };
-use std::{cell::RefCell, rc::Rc, sync::Arc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc, sync::Arc};
 
 /// How to take what the tableau cannot decide.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub struct Theory {
     /// The nodes that some shape names as its target.
     pub named: Vec<Id>,
     sub_class_of: Id,
-    ancestors: RefCell<Map<Id, Rc<Set<Id>>>>,
+    ancestors: RefCell<Map<Id, Rc<BTreeSet<Id>>>>,
 }
 
 impl Theory {
@@ -93,17 +93,9 @@ impl Theory {
     }
 
     /// The class, and those that the background puts above it.
-    pub fn ancestors(&self, class: Id) -> Rc<Set<Id>> {
+    pub fn ancestors(&self, class: Id) -> Rc<BTreeSet<Id>> {
         let mut known = self.ancestors.borrow_mut();
-        let climb = || {
-            let (mut ancestors, mut pending) = (Set::default(), vec![class]);
-            while let Some(next) = pending.pop() {
-                if ancestors.insert(next) {
-                    pending.extend(self.background.objects(next, self.sub_class_of));
-                }
-            }
-            Rc::new(ancestors)
-        };
+        let climb = || Rc::new(closure([class], |own| self.background.objects(own, self.sub_class_of)));
         known.entry(class).or_insert_with(climb).clone()
     }
 

@@ -4,7 +4,7 @@ use crate::{
     lint::{Family, Flaw, Level, Linter, Rule},
     rdf::Id,
     shapes::{Check, ConstraintId, Severity, ShapeId, Shapes, Target},
-    support::Set,
+    support::{Set, closure},
 };
 use std::collections::BTreeMap;
 
@@ -57,17 +57,14 @@ fn check(linter: &Linter) -> Vec<Flaw> {
 }
 
 /// The classes that some shapes ask of each value, by themselves or through `sh:and`.
-fn classes(shapes: &Shapes, mut pending: Vec<ShapeId>) -> Vec<(ConstraintId, Id)> {
-    let (mut found, mut seen) = (Vec::new(), Set::default());
-    while let Some(shape) = pending.pop() {
-        for &own in shapes[shape].constraints.iter().filter(|&&own| seen.insert(own)) {
-            match &shapes[own].check {
-                Check::Class(class) => found.push((own, *class)),
-                Check::And(members) => pending.extend(members.iter().filter(|&&member| shapes[member].path.is_none())),
-                _ => {}
-            }
-        }
-    }
+fn classes(shapes: &Shapes, start: Vec<ShapeId>) -> Vec<(ConstraintId, Id)> {
+    let members = |shape| {
+        let checks = shapes.constraints_of([shape]).map(|own| &shapes[own].check);
+        let members = checks.filter(|check| matches!(check, Check::And(_))).flat_map(Check::shapes);
+        members.copied().filter(|&member| shapes[member].path.is_none())
+    };
+    let class = |own: ConstraintId| if let Check::Class(class) = shapes[own].check { Some((own, class)) } else { None };
+    let mut found: Vec<_> = shapes.constraints_of(closure(start, members)).filter_map(class).collect();
     found.sort_unstable();
     found
 }

@@ -1,8 +1,11 @@
 //! The syntax rules of the W3C text. The parser finds what it cannot evaluate, and the rest is here.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
-    rdf::{Id, Kind, Triple, vocab::XSD},
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::{
+        Id, Kind, Triple,
+        vocab::{XSD, split},
+    },
     shapes::{Site, Topic, tokens, vocabulary::SHACL},
     support::Set,
 };

@@ -1,8 +1,11 @@
 //! Misspelt, renamed and removed terms. A namespace is judged only if the graphs seem to have all of it.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
-    rdf::{Id, vocab::OWL},
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::{
+        Id,
+        vocab::{OWL, split},
+    },
     shapes::vocabulary::VOCABULARIES,
     support::{Map, Set, text::nearest},
 };

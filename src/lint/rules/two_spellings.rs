@@ -4,9 +4,9 @@ use crate::{
     lint::{
         Family, Flaw, Level, Linter, Rule,
         spelling::is_same_place,
-        uses::{Role, Use, split},
+        uses::{Role, Use},
     },
-    rdf::Id,
+    rdf::{Id, vocab::split},
     shapes::vocabulary::VOCABULARIES,
     support::{Map, text::is_slip},
 };

@@ -1,7 +1,8 @@
 //! `FILTER (?levle > 100)` is an error for every solution, so the query never finds a failure.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::vocab::split,
     shapes::{
         tokens,
         walk::{self, Part},

@@ -1,8 +1,8 @@
 //! SHACL lets every node conform to a shape that has no triples.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
-    rdf::Id,
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::{Id, vocab::split},
     support::{Map, text::nearest},
 };
 

@@ -1,8 +1,11 @@
 //! Terms such as `sh:mincount` and `xsd:datetime`.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
-    rdf::{Id, vocab::SH},
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::{
+        Id,
+        vocab::{SH, split},
+    },
     shapes::{
         Site,
         vocabulary::{SHACL, VOCABULARIES},

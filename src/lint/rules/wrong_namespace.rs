@@ -1,8 +1,8 @@
 //! `https:` for `http:`, or a lost `#`, in a namespace that validators know by its exact text.
 
 use crate::{
-    lint::{Family, Flaw, Level, Linter, Rule, uses::split},
-    rdf::vocab::SH,
+    lint::{Family, Flaw, Level, Linter, Rule},
+    rdf::vocab::{SH, split},
     shapes::vocabulary::{VOCABULARIES, Vocabulary, plain},
     support::Map,
 };

@@ -39,3 +39,9 @@ impl Vocab {
         }
     }
 }
+
+/// An IRI's namespace and its local name. A final `/` or `#` belongs to the name.
+pub fn split(iri: &str) -> (&str, &str) {
+    let stem = iri.trim_end_matches(['/', '#']);
+    iri.split_at(stem.rfind(['/', '#', ':']).map_or(0, |end| end + 1))
+}

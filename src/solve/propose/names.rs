@@ -2,15 +2,9 @@
 
 use super::{Candidates, Mistake, Proposer, Spot, literals};
 use crate::{
-    rdf::{Id, Kind, load::blank_label},
+    rdf::{Id, Kind, load::blank_label, vocab::split},
     support::text::percent_encoded,
 };
-
-/// An IRI's namespace and its local name.
-pub fn split(iri: &str) -> (&str, &str) {
-    let stem = iri.trim_end_matches(['/', '#']);
-    iri.split_at(stem.rfind(['/', '#', ':']).map_or(0, |end| end + 1))
-}
 
 /// The byte ranges of the longest runs of characters that pass a test.
 fn runs(text: &str, test: impl Fn(&u8) -> bool) -> Vec<std::ops::Range<usize>> {

@@ -1,8 +1,7 @@
 //! How much the names of two nodes have in common, by their words.
 
-use super::names::split;
 use crate::{
-    rdf::{Id, Index, Terms},
+    rdf::{Id, Index, Terms, vocab::split},
     support::{Map, hash},
 };
 use std::borrow::Cow;

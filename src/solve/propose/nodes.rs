@@ -5,6 +5,7 @@ use crate::{
     query::Step,
     rdf::{
         Id, Index, Kind, Triple, literal,
+        vocab::split,
         vocab::{RDFS, XSD_STRING},
     },
 };
@@ -54,10 +55,7 @@ impl Proposer<'_> {
         let mut stock: Vec<Id> =
             candidates.some(census.of_type(XSD_STRING), 2).chain(candidates.some(&census.nodes, 2)).copied().collect();
         if census.of_type(XSD_STRING).is_empty() {
-            let names = stock
-                .iter()
-                .filter_map(|&node| self.terms().iri(node))
-                .map(|iri| super::names::split(iri).1.to_owned());
+            let names = stock.iter().filter_map(|&node| self.terms().iri(node)).map(|iri| split(iri).1.to_owned());
             let name = names.into_iter().next().unwrap_or("unknown".to_owned());
             stock.insert(0, self.terms().intern(&literal::string(&name)));
         }

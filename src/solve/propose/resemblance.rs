@@ -1,8 +1,7 @@
 //! What one term says about another: whether it is a mistake for it, and whether their names go together.
 
-use super::names::split;
 use crate::{
-    rdf::{Id, Terms, value::Value},
+    rdf::{Id, Terms, value::Value, vocab::split},
     support::{hash, text::percent_encoded},
 };
 

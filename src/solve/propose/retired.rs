@@ -1,7 +1,6 @@
 //! Terms that the background has retired in favour of others.
 
-use super::names::split;
-use crate::rdf::{Id, Index, Kind, Terms, Triple};
+use crate::rdf::{Id, Index, Kind, Terms, Triple, vocab::split};
 
 /// Vocabularies each have a predicate of their own for it: `dcterms:isReplacedBy`, `schema:supersededBy`.
 fn is_replacement(terms: &Terms, predicate: Id) -> bool {
