@@ -38,13 +38,25 @@ struct Progress {
 /// A triple with one end left open. A guess at a lost triple has one of its two places.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Place {
-    From { subject: Id, predicate: Id },
-    To { predicate: Id, object: Id },
+    From {
+        subject: Id,
+        predicate: Id,
+    },
+    To {
+        predicate: Id,
+        object: Id,
+    },
+    /// Any triple with this subject or object.
+    At(Id),
 }
 
 fn places(quad: &Quad) -> [Place; 2] {
     let (subject, predicate, object) = (quad.triple.s, quad.triple.p, quad.triple.o);
     [Place::From { subject, predicate }, Place::To { predicate, object }]
+}
+
+fn ends(quad: &Quad) -> [Place; 2] {
+    [Place::At(quad.triple.s), Place::At(quad.triple.o)]
 }
 
 /// Where a guess belongs: where a wrong quad took the place of a lost one, or else at either end of what was lost.
@@ -80,8 +92,13 @@ impl Outcome<'_> {
             return 0.0;
         }
         let mut added: Map<Place, Vec<Quad>> = Map::default();
+        let lost: Set<Place> = delta.delete.iter().flat_map(places).collect();
         for quad in self.edits.add.iter().filter(|quad| !self.is_copy(quad)) {
             places(quad).into_iter().for_each(|place| added.entry(place).or_default().push(*quad));
+            // What is no guess at a lost quad may be a wrong one under another predicate, or turned round.
+            if !places(quad).iter().any(|place| lost.contains(place)) {
+                ends(quad).into_iter().for_each(|place| added.entry(place).or_default().push(*quad));
+            }
         }
         let mut still_fails = vec![false; self.case.injections.len()];
         for (failure, _) in self.case.failures.iter().zip(self.remains).filter(|(_, remains)| **remains) {
@@ -111,7 +128,8 @@ impl Outcome<'_> {
         let focus = injection.focus.id(terms);
         // To put one wrong quad in the place of another is not to remove it.
         let is_swapped = |quad: &Quad| {
-            let mut stand_ins = places(quad).into_iter().filter_map(|place| added.get(&place)).flatten();
+            let mut stand_ins =
+                [places(quad), ends(quad)].into_iter().flatten().filter_map(|place| added.get(&place)).flatten();
             stand_ins.any(|other| {
                 let is_failing =
                     [focus, other.triple.s, other.triple.o].iter().any(|it| self.newly_failing.contains(it));
@@ -136,8 +154,8 @@ impl Outcome<'_> {
             (_, 0) => self.edits.add.iter().any(|quad| !is_others(quad) && !self.is_copy(quad)),
             _ => removed > 0 && !guesses.is_empty(),
         };
-        let ends = guesses.iter().flat_map(|quad| [quad.triple.s, quad.triple.o]);
-        let fails_anew = ends.chain([focus]).any(|node| self.newly_failing.contains(&node));
+        let guessed = guesses.iter().flat_map(|quad| [quad.triple.s, quad.triple.o]);
+        let fails_anew = guessed.chain([focus]).any(|node| self.newly_failing.contains(&node));
         let is_settled = is_answered && !still_fails && !fails_anew;
         Progress { credit: if is_settled { (1.0 + exact) / 2.0 } else { exact }, is_settled, is_trimmed }
     }

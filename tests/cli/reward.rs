@@ -81,6 +81,27 @@ fn a_wrong_quad_that_is_moved_or_swapped_for_another_is_not_removed() {
 }
 
 #[test]
+fn junk_that_fails_under_another_predicate_is_not_removed() {
+    let closed = "sh:closed true ; sh:ignoredProperties ( rdf:type ex:note )";
+    for shape in [closed.to_owned(), format!("sh:node [ {closed} ]")] {
+        let scratch = Scratch::world("ex:a a ex:Lamp .", &format!("ex:S sh:targetNode ex:a ; {shape} ."));
+        scratch.sh(format!("misshape generate {WORLD} -k 1 -n 1 --exact --out suite")).ok();
+        let replace = |with: &str| {
+            format!("DELETE {{ ex:a ?p ?o }} INSERT {{ {with} }} WHERE {{ ex:a ?p ?o FILTER (?p != rdf:type) }}")
+        };
+        earns(
+            &scratch,
+            &[
+                (replace(""), 1.0),
+                (replace("ex:a ex:note ?o"), 0.9 * 0.8),
+                (replace("ex:a ex:elsewhere ?o"), 0.1 * 0.8),
+                (replace("ex:a ex:elsewhere 'other junk'"), 0.1 * 0.8),
+            ],
+        );
+    }
+}
+
+#[test]
 fn a_copy_in_another_graph_is_no_guess() {
     let shapes =
         "ex:S sh:targetClass ex:Lamp ; sh:property [ sh:path ex:colour ; sh:in ( ex:red ex:blue ex:green ) ] .";
