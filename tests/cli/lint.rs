@@ -108,6 +108,13 @@ fn a_slip_gets_its_likely_mend() {
         ("sh:class <https://xmlns.com/foaf/0.1/Agent>", "warning[wrong-namespace]"),
         ("sh:regex 'a'", "error[unknown-term] sh:regex is not a term of SHACL; did you mean sh:pattern?"),
         ("rdf:label 'p'", "warning[unknown-term] rdf:label is not a term of RDF; did you mean rdfs:label?"),
+        ("sh:languageIn ( 'pt_BR' )", "did you mean \"pt-BR\"?"),
+        ("sh:languageIn ( '@en' )", "did you mean \"en\"?"),
+        ("sh:languageIn ( 'en, de' )", "error[ill-formed-language]"),
+        ("sh:in ( ( 1 2 ) )", "error[blank-value] a member of sh:in is a list"),
+        ("sh:or ( [ sh:class ex:A ] [ sh:node [ a sh:NodeShape ] ] )", "warning[empty-alternative]"),
+        ("sh:hasValue [ ex:q 1 ]", "warning[blank-value]"),
+        (r#"sh:sparql [ sh:select 'SELECT $this { FILTER regex(str($this), "\\bx") }' ]"#, "backspace-in-pattern"),
         ("sh:or ( xsd:date [ sh:nodeKind sh:IRI ] )", "write [ sh:datatype xsd:date ]"),
     ] {
         finds(&on_p(constraints), words);
@@ -121,6 +128,8 @@ fn what_is_meant_is_left_alone() {
         on_p("sh:pattern '^[a|b]\\\\|(c|d)$'"),
         on_p("sh:pattern '^.*$' ; sh:example 'a' ; sh:node []"),
         on_p("sh:class ex:A ; sh:defaultValue ex:a"),
+        on_p("sh:languageIn ( '*' 'de-CH-1996' )"),
+        on_p("sh:hasValue ()"),
         on_p("sh:class <http://www.w3.org/ns/other#ListNodeShape>"),
         on_p("sh:or ( [ sh:class ex:TapSymmetrical ] [ sh:class ex:TapAsymmetrical ] )"),
         on_p("sh:class ex:A ; sh:qualifiedValueShape [ sh:class ex:A ] ; sh:qualifiedMaxCount 0"),

@@ -17,7 +17,7 @@ fn check(linter: &Linter) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for (constraint, check) in linter.checks() {
         let Check::Or(members) = check else { continue };
-        if members.iter().any(|&member| is_empty(linter, member, true)) {
+        if members.iter().any(|&member| linter.shapes.below([member]).into_iter().all(|own| is_empty(linter, own))) {
             let flaw = Flaw::new(
                 linter.site(constraint),
                 "an alternative of this sh:or has no constraint, so every node passes",
@@ -28,13 +28,12 @@ fn check(linter: &Linter) -> Vec<Flaw> {
     flaws
 }
 
-/// An undefined shape is left to its own rule, and one that is turned off is meant.
-fn is_empty(linter: &Linter, shape: ShapeId, looks_inside: bool) -> bool {
+/// Whether it asks nothing but what the shapes inside it ask. An undefined shape is left to its own rule, and one that
+/// is turned off is meant.
+fn is_empty(linter: &Linter, shape: ShapeId) -> bool {
     let (shapes, own) = (linter.shapes, &linter.shapes[shape]);
-    let is_idle = |check: &Check| match check {
-        Check::Count(Bound::Min(0)) => true,
-        Check::Property(inner) => looks_inside && is_empty(linter, *inner, false),
-        _ => false,
+    let is_idle = |check: &Check| {
+        matches!(check, Check::Count(Bound::Min(0)) | Check::Property(_) | Check::Node(_) | Check::And(_))
     };
     !own.is_partial
         && !linter.graph.is_undefined_shape(own.node)

@@ -1,6 +1,8 @@
 //! The rules, each in a file of its own. `fixtures/lint` has a bad and a good input for each.
 
 mod against_range;
+mod backspace_in_pattern;
+mod blank_value;
 mod class_is_datatype;
 mod class_is_shape;
 mod class_not_a_shape;
@@ -10,6 +12,7 @@ mod deprecated_term;
 mod disjoint_classes;
 mod empty_alternative;
 mod ill_formed;
+mod ill_formed_language;
 mod ill_typed_literal;
 mod incomplete_constraint;
 mod loose_anchors;
@@ -42,6 +45,7 @@ use super::Rule;
 pub const RULES: &[&Rule] = &[
     &ill_formed::RULE,
     &ill_typed_literal::RULE,
+    &ill_formed_language::RULE,
     &unsupported::RULE,
     &unknown_term::RULE,
     &wrong_namespace::RULE,
@@ -52,10 +56,12 @@ pub const RULES: &[&Rule] = &[
     &class_is_datatype::RULE,
     &datatype_is_class::RULE,
     &two_spellings::RULE,
+    &backspace_in_pattern::RULE,
     &unsatisfiable_shape::RULE,
     &unusable_property::RULE,
     &closed_forbids_inherited::RULE,
     &value_fails_shape::RULE,
+    &blank_value::RULE,
     &unreached_shape::RULE,
     &incomplete_constraint::RULE,
     &empty_alternative::RULE,
