@@ -45,6 +45,19 @@ fn narrow_sets_of_values_get_a_member() {
 }
 
 #[test]
+fn a_value_for_a_pattern_looks_like_a_real_one() {
+    let made = |path: &str, constraints: &str| {
+        let shapes = on_items(&format!("sh:property [ sh:path {path} ; sh:minCount 1 ; {constraints} ]"));
+        let made = Scratch::world("", &shapes).sh("misshape populate --exact -s shapes.ttl").ok().stdout.clone();
+        made.split('"').nth(1).unwrap().to_owned()
+    };
+    assert!(("1900".."2030").contains(&&*made("ex:year", "sh:pattern '^[0-9]{4}$'")));
+    assert!(("01"..="12").contains(&&made("ex:p", "sh:pattern '^[0-9]{4}-[0-9]{2}$'")[5..]));
+    assert!(("00:00".."24:00").contains(&&*made("ex:p", "sh:pattern '^[0-9]{2}:[0-9]{2}$'")));
+    assert!(made("ex:p", "sh:datatype xsd:date ; sh:pattern '^[0-9]{5}-'").starts_with("20"));
+}
+
+#[test]
 fn what_is_impossible_is_proved_and_what_is_only_rare_is_found() {
     for impossible in [
         on_values("sh:minCount 1 ; sh:datatype xsd:integer ; sh:minExclusive 4 ; sh:maxExclusive 5"),

@@ -96,6 +96,9 @@ impl<'a> TermSets<'a> {
             }
             slices.push(slice);
         }
+        if slices.iter().any(|slice| slice.offer_edited(found, &ordinary)) {
+            return Rest::Enough;
+        }
         let mut rest = Rest::None;
         for slice in slices {
             match slice.offer_all(found, &ordinary) {

@@ -231,6 +231,14 @@ impl<'a> Slice<'a> {
         Ending::GaveUp
     }
 
+    /// Offers ordinary values with the fewest edits that make members of them, however unusual those are.
+    pub fn offer_edited(&self, found: &mut Found, ordinary: &Ordinary) -> bool {
+        let Some(interval) = self.interval().filter(|_| self.tests_text()) else { return false };
+        let language = self.language(false);
+        let edited = self.values(Some(&interval), ordinary).map_while(|value| language.nearest(&value));
+        found.take_guesses(edited.map(|text| self.term(&text)))
+    }
+
     /// Texts of ordinary values that are within the ranges, with no regard to other tests.
     fn values<'s>(
         &'s self,

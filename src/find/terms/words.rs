@@ -69,6 +69,7 @@ pub(super) fn tags(stem: Option<String>) -> impl Iterator<Item = String> {
 pub(super) fn forms(serial: u64) -> Vec<String> {
     let one_of = |forms: &[&str]| forms[(serial % forms.len() as u64) as usize].to_owned();
     let (number, date) = (serial % 1_000, format!("2021-03-{:02}", 1 + serial % 28));
+    let time = format!("{:02}:30", 8 + serial % 10);
     vec![
         format!("1.4.{number}"),
         format!("1.{number}"),
@@ -82,6 +83,9 @@ pub(super) fn forms(serial: u64) -> Vec<String> {
         format!("mailto:{}", mailbox(serial)),
         format!("https://example.org/page-{}", number + 1),
         telephone(serial),
+        format!("2021-{:02}", 1 + serial % 12),
+        time.clone(),
+        format!("{time}:00"),
     ]
 }
 
@@ -184,6 +188,7 @@ pub(super) fn text(dice: &mut Dice, subject: &str, property: &str, serial: u64) 
             let stem: String = slug(subject).to_uppercase().split('-').flat_map(|word| word.chars().take(3)).collect();
             format!("{stem}-{}-{:03}", 2015 + dice.roll(10), serial.wrapping_add(1))
         }
+        _ if is("year") => year(dice, property).to_string(),
         _ if is("keyword keywords tag") => adjective.to_owned(),
         _ if is("name title label") => capitalised(&format!("{adjective} {subject}")),
         _ => format!("{adjective} {property}"),
