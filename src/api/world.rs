@@ -188,7 +188,7 @@ impl World {
     /// # Ok::<(), misshape::Error>(())
     /// ```
     pub fn diff(&self, new: &Self, options: &DiffOptions) -> Result<Diff> {
-        self.1.run(|_| diff::compare(&self.0, &new.0, options))
+        self.1.run(|_| diff::compare(&self.0.schema, &new.0.schema, &new.0, options))
     }
 
     fn describe(&self, terms: &Terms, failures: &[engine::Failure]) -> Vec<Failure> {

@@ -3,7 +3,7 @@
 use super::{Console, flags::SeverityFlag, inputs::GraphFlags, io};
 use crate::{
     diff::{self, Diff, DiffAnswer, DiffOptions},
-    rdf::read::Format,
+    rdf::{read::Format, vocab::OWL},
     support::{
         error::{At, Error, Result},
         run::Run,
@@ -12,7 +12,7 @@ use crate::{
     view,
     world::{self, World},
 };
-use std::{path::PathBuf, sync::Mutex};
+use std::{mem::take, path::PathBuf, sync::Mutex};
 
 /// Say what a change to the shapes means, with a witness or a proof
 ///
@@ -54,19 +54,32 @@ enum FailOn {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let mut new = args.inputs.graphs()?;
-    if !new.shapes.is_empty() || new.strict {
+    let mut given = args.inputs.graphs()?;
+    if !given.shapes.is_empty() || given.strict {
         return Err(Error::input("the shapes are OLD and NEW, so --shapes and --strict have no use here"));
     }
     let formats = [&args.new, &args.old].map(|path| Format::of_path(path));
-    new.options.format = new.options.format.or(formats[0]).or(formats[1]).or(Some(Format::Turtle));
-    let mut old = world::Inputs { options: new.options.clone(), imports: new.imports.clone(), ..Default::default() };
-    for source in &new.ontology {
+    given.options.format = given.options.format.or(formats[0]).or(formats[1]).or(Some(Format::Turtle));
+    let mut ontology = Vec::new();
+    for source in &given.ontology {
         let fault = || Error::input(format!("{}: both versions read --ontology, so it must be a file", source.name()));
-        old.ontology.push(io::source(source.lasting_path().ok_or_else(fault)?.to_owned())?);
+        ontology.push(source.lasting_path().ok_or_else(fault)?.to_owned());
     }
-    let (old, new) = (load("OLD", args.old, old, console.run())?, load("NEW", args.new, new, console.run())?);
-    let diff = diff::compare(&old, &new, &DiffOptions { min_severity: args.severity.min_severity })?;
+    let (options, imports) = (given.options.clone(), take(&mut given.imports));
+    // The data and the ontology are read first and alone, so that neither version is blamed for their faults.
+    let data = World::load(world::Inputs { from_scratch: true, ..given }, console.run())?;
+    let has_imports = |imports| data.reference.quads().iter().any(|quad| quad.triple.p == imports);
+    if !imports.is_empty() && data.terms().find(&format!("<{OWL}imports>")).is_some_and(has_imports) {
+        console.run().warn("the imports of --data are not followed; pass them with --ontology");
+    }
+    let version = |name, shapes| {
+        let (options, imports, ontology) = (options.clone(), imports.clone(), io::sources(ontology.clone())?);
+        load(name, shapes, world::Inputs { options, imports, ontology, ..Default::default() }, console.run())
+    };
+    let (old, mut new) = (version("OLD", args.old)?, version("NEW", args.new)?);
+    data.prefixes.iter().for_each(|(prefix, namespace)| new.schema_mut().prefixes.declare(prefix, namespace));
+    let options = DiffOptions { min_severity: args.severity.min_severity };
+    let diff = diff::compare(&old.schema, &new.schema, &data, &options)?;
     let text = if args.json {
         serde_json::to_string(&diff).map_err(std::io::Error::from)? + "\n"
     } else if args.markdown {

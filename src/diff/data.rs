@@ -10,16 +10,23 @@ use crate::{
         Map, Set,
         error::{At, Result},
     },
-    world::World,
+    world::{Schema, World},
 };
+use std::sync::Arc;
 
 /// Nodes that are named for one change.
 const EXAMPLES: usize = 3;
 
-/// The data is that of `new`.
-pub fn count(old: &World, new: &World, least: Severity, entries: &mut [DiffEntry]) -> Result<()> {
+pub fn count(
+    old: &Arc<Schema>,
+    new: &Arc<Schema>,
+    data: &World,
+    least: Severity,
+    entries: &mut [DiffEntry],
+) -> Result<()> {
+    let under = |schema| World::new(schema, &data.terms(), data.reference.quads(), false);
+    let (before, new) = (under(old).at("the data under OLD")?, &under(new).at("the data under NEW")?);
     let terms = &new.terms();
-    let before = World::new(&old.schema, terms, new.reference.quads(), false).at("the data under OLD")?;
     let old_terms = &before.terms();
     let failed_before: Set<&str> = failures(&before, least).map(|failure| old_terms.text(failure.focus)).collect();
 

@@ -8,7 +8,7 @@ mod changes;
 mod data;
 mod direction;
 mod pairing;
-mod reads;
+mod reach;
 mod rules;
 mod sentences;
 mod skipped;
@@ -25,11 +25,12 @@ use crate::{
     world::{Schema, World},
 };
 use direction::Direction;
+use std::sync::Arc;
 use version::Version;
 
-/// Compares the shapes of two worlds. The data of `new`, if it has any, is held to each stricter change.
-pub fn compare(old: &World, new: &World, options: &DiffOptions) -> Result<Diff> {
-    let mut schemas = Schema::without_data(&[&old.schema, &new.schema])?;
+/// Compares two versions of the shapes. The graph of `data`, unless it is empty, is held to each stricter change.
+pub fn compare(old: &Arc<Schema>, new: &Arc<Schema>, data: &World, options: &DiffOptions) -> Result<Diff> {
+    let mut schemas = Schema::without_data(&[old, new])?;
     // Each version also uses the other's prefixes, where they do not get in the way of its own.
     for (schema, other) in schemas.iter_mut().zip([new, old]) {
         other.prefixes.iter().for_each(|(prefix, namespace)| schema.prefixes.declare(prefix, namespace));
@@ -46,8 +47,8 @@ pub fn compare(old: &World, new: &World, options: &DiffOptions) -> Result<Diff> 
     let mut stricter =
         Direction { kind: DiffKind::Stricter, accepting: &before, rejecting: &after, least }.entries()?;
     let looser = Direction { kind: DiffKind::Looser, accepting: &after, rejecting: &before, least }.entries()?;
-    if !new.reference.quads().is_empty() {
-        data::count(old, new, least, &mut stricter)?;
+    if !data.reference.quads().is_empty() {
+        data::count(old, new, data, least, &mut stricter)?;
     }
     Ok(Diff::new([stricter, looser].concat()))
 }

@@ -1,10 +1,10 @@
 //! Triples of the background that only one version has, and that a constraint or a rule reads.
 //!
-//! Shapes are part of the background too, so every edit changes it. Proofs leave out the data that describes the nodes
-//! of the background, or that has a shape as a value: otherwise a new `sh:name` would be a change.
+//! Shapes are part of the background too, so every edit changes it. `reach` says what validation can read of it, and
+//! `docs/diff.md` says what data that leaves out.
 
 use super::{
-    reads::{Reads, closure},
+    reach::{self, Individuals, Sight, is_shacl},
     sentences::{code, listed},
     suspect::{GOALS, Suspect},
     version::Version,
@@ -13,115 +13,104 @@ use crate::{
     engine::is_negated,
     find::{Difference, Edit, Formula},
     query::Step,
-    rdf::{
-        Id, Index, Quad, Triple, iso,
-        vocab::{OWL, RDF, RDFS, SH},
-    },
-    shapes::{Severity, ShapeId, Target},
-    support::error::Result,
+    rdf::{Id, Index, Quad, Triple, iso, vocab::RDFS},
+    shapes::{Check, ConstraintId, Severity, ShapeId, Target},
+    support::{Map, closure, error::Result},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn suspects<'a>(accepting: &Version<'a>, rejecting: &Version<'a>, least: Severity) -> Result<Vec<Suspect>> {
-    let reads = Reads::new(rejecting);
-    let anchored = &reads.anchored(accepting) | &reads.anchored(rejecting);
-    let search = Search { accepting, rejecting, least, reads, anchored };
-    let mut suspects = BTreeMap::new();
+    let search = Search::new(accepting, rejecting, least);
+    let (mut suspects, mut structures) = (BTreeMap::new(), Vec::new());
     for (version, other, is_lost) in [(accepting, rejecting, true), (rejecting, accepting, false)] {
-        let only_here = version.schema.background.triples().filter(|&own| !other.schema.background.contains(own));
-        let is_of_vocabulary = |own: &Triple| !search.is_in(own.p, &[SH]) || search.is_anchored(*own);
-        for triple in only_here.filter(|own| !version.terms.is_blank(own.s)).filter(is_of_vocabulary) {
-            if let Some(suspect) = search.suspect(triple, version, other, is_lost) {
+        let (own, others) = (&version.schema.background, &other.schema.background);
+        // What only the accepting version reads can make nothing fail.
+        let read = reach::triples(rejecting, own, &search.individuals);
+        for triple in own.triples().filter(|&triple| !others.contains(triple)) {
+            let is_read = match read.get(&triple).filter(|_| !search.is_structure(triple)) {
+                Some(Sight::Whole) => true,
+                Some(Sight::Presence) => others.objects(triple.s, triple.p).next().is_none(),
+                None => false,
+            };
+            if let Some(suspect) = search.suspect(triple, is_read, version, other, is_lost) {
                 suspects.entry((suspect.subject.clone(), suspect.summary.clone())).or_insert(suspect);
             }
         }
+        structures.push(search.structure(own, &read));
     }
-    Ok(suspects.into_values().chain(search.queried_shapes()?).collect())
+    Ok(suspects.into_values().chain(search.restructured(&structures[0], &structures[1])?).collect())
 }
 
+/// The maps are of the rejecting version.
 struct Search<'s, 'a> {
     accepting: &'s Version<'a>,
     rejecting: &'s Version<'a>,
     least: Severity,
-    /// Of the rejecting version. What only the other reads can make nothing fail.
-    reads: Reads,
-    anchored: BTreeSet<Id>,
+    individuals: Individuals<'a>,
+    /// The shapes whose paths or pairs take each step.
+    takers: Map<Step, Vec<ShapeId>>,
+    /// The constraints that ask for each class.
+    askers: Map<Id, Vec<ConstraintId>>,
+    /// The shapes that target each class.
+    targeting: Map<Id, Vec<ShapeId>>,
 }
 
-impl Search<'_, '_> {
-    fn is_in(&self, term: Id, namespaces: &[&str]) -> bool {
-        self.rejecting.terms.iri(term).is_some_and(|iri| namespaces.iter().any(|own| iri.starts_with(own)))
+impl<'s, 'a> Search<'s, 'a> {
+    fn new(accepting: &'s Version<'a>, rejecting: &'s Version<'a>, least: Severity) -> Self {
+        let (individuals, shapes) = (Individuals::new([accepting, rejecting]), rejecting.shapes);
+        let (takers, askers, targeting) = Default::default();
+        let mut search = Self { accepting, rejecting, least, individuals, takers, askers, targeting };
+        for shape in shapes.shape_ids() {
+            for (_, step) in rejecting.schema.program.path(shape).into_iter().flat_map(|path| path.steps()) {
+                search.takers.entry(step).or_default().push(shape);
+            }
+            for &target in &shapes[shape].targets {
+                if let Target::Class(class) = target {
+                    search.targeting.entry(class).or_default().push(shape);
+                }
+            }
+            for &constraint in &shapes[shape].constraints {
+                let check = &shapes[constraint].check;
+                check.classes().iter().for_each(|&class| search.askers.entry(class).or_default().push(constraint));
+                if let Check::Pair(_, other) = check {
+                    search.takers.entry(Step::forward(*other)).or_default().push(shape);
+                }
+            }
+        }
+        search
     }
 
-    /// Whether a node is something that data may have as a value: not a shape, a class, a property or an ontology.
-    fn is_individual(&self, node: Id, version: &Version) -> bool {
-        let (terms, background) = (version.terms, &version.schema.background);
-        let is_meta =
-            |class: Id| self.is_in(class, &[RDF, RDFS, OWL, SH]) && !terms.text(class).ends_with("#NamedIndividual>");
-        !version.named.contains_key(&node)
-            && !self.reads.predicates.contains_key(&node)
-            && !background.objects(node, terms.vocab().rdf_type).any(is_meta)
-            && !background.properties(node).iter().any(|link| self.is_in(link.0, &[SH]))
+    /// Whether a triple has a blank node or a term of SHACL. Any edit changes the labels of those nodes, so such triples
+    /// are compared as a whole.
+    fn is_structure(&self, triple: Triple) -> bool {
+        let terms = self.rejecting.terms;
+        terms.is_blank(triple.s) || terms.is_blank(triple.o) || is_shacl(terms, triple.p) || is_shacl(terms, triple.o)
     }
 
-    /// Whether a triple is read whatever the data is.
-    fn is_anchored(&self, triple: Triple) -> bool {
-        let is_followed = self.reads.predicates.contains_key(&triple.p) || self.reads.reads_all;
-        is_followed && self.anchored.contains(&triple.s)
+    /// What can be seen of those triples, with the ways up the hierarchy of classes that lead through a blank node.
+    fn structure(&self, background: &Index, read: &BTreeMap<Triple, Sight>) -> Vec<Quad> {
+        let (terms, mut seen) = (self.rejecting.terms, BTreeSet::new());
+        for (&triple, sight) in read.iter().filter(|(triple, _)| self.is_structure(**triple)) {
+            seen.insert(if *sight == Sight::Whole { triple } else { Triple { o: terms.boolean(true), ..triple } });
+        }
+        let sub_class_of = terms.vocab().sub_class_of;
+        for &(class, above) in background.pairs(sub_class_of).iter().filter(|(class, _)| terms.is_blank(*class)) {
+            seen.insert(Triple::new(class, sub_class_of, above));
+            seen.extend(background.referrers(class).iter().map(|&(link, below)| Triple::new(below, link, class)));
+        }
+        seen.into_iter().map(|triple| triple.in_graph(Id::NONE)).collect()
     }
 
-    /// Whether an inverse path can enter a triple from a value of the data.
-    fn is_entered(&self, triple: Triple, version: &Version) -> bool {
-        self.reads.backward.contains(&triple.p)
-            && self.is_individual(triple.o, version)
-            && !self.is_in(triple.o, &[RDF, RDFS, OWL, SH])
-    }
-
-    /// Whether a path can come to a triple about a blank node.
-    fn is_walked(&self, triple: Triple, version: &Version) -> bool {
-        let vocab = version.terms.vocab();
-        // Nearly all lists are those of the shapes, which no value leads into.
-        let is_cell = [vocab.first, vocab.rest].contains(&triple.p);
-        let is_ahead = self.reads.far.contains(&triple.p) && !is_cell && self.is_individual(triple.s, version);
-        let is_behind = self.is_entered(triple, version) && !version.terms.is_blank(triple.o);
-        is_ahead || is_behind || self.is_anchored(triple)
-    }
-
-    /// Whether a triple has a literal that no query looks at.
-    fn is_wording(&self, triple: Triple) -> bool {
-        self.rejecting.terms.is_literal(triple.o) && !self.reads.tested.contains(&triple.p)
-    }
-
-    /// A query or a path may read the shapes themselves, and other blank nodes. Their labels change with any edit, so
-    /// what can be seen of them is compared as a whole.
-    fn queried_shapes(&self) -> Result<Option<Suspect>> {
-        let (terms, queried) = (self.rejecting.terms, &self.reads.queried);
-        let is_seen = |triple: &Triple| {
-            queried.contains(&triple.p)
-                && (triple.p != terms.vocab().rdf_type || queried.contains(&triple.o))
-                && (terms.is_blank(triple.s)
-                    || terms.is_blank(triple.o)
-                    || self.is_in(triple.p, &[SH])
-                    || self.is_in(triple.o, &[SH]))
-        };
-        let seen = |version: &Version| -> Vec<Quad> {
-            let unworded =
-                |own: Triple| if self.is_wording(own) { Triple::new(own.s, own.p, terms.boolean(true)) } else { own };
-            let all = || version.schema.background.triples();
-            let walked = all().filter(|&own| terms.is_blank(own.s) && self.is_walked(own, version));
-            let triples: BTreeSet<Triple> = all().filter(is_seen).map(unworded).chain(walked).collect();
-            triples.into_iter().map(|triple| triple.in_graph(Id::NONE)).collect()
-        };
-        let (before, after) = (seen(self.accepting), seen(self.rejecting));
-        if before == after || iso::fingerprint(terms, &before)? == iso::fingerprint(terms, &after)? {
+    fn restructured(&self, before: &[Quad], after: &[Quad]) -> Result<Option<Suspect>> {
+        let terms = self.rejecting.terms;
+        if before == after || iso::fingerprint(terms, before)? == iso::fingerprint(terms, after)? {
             return Ok(None);
         }
         let mut surplus = BTreeMap::<[Id; 3], i64>::new();
-        for (quads, sign) in [(&before, 1), (&after, -1)] {
+        for (quads, sign) in [(before, 1), (after, -1)] {
             for quad in quads {
-                *surplus
-                    .entry(quad.triple.ids().map(|id| if terms.is_blank(id) { Id::NONE } else { id }))
-                    .or_default() += sign;
+                let unlabelled = quad.triple.ids().map(|id| if terms.is_blank(id) { Id::NONE } else { id });
+                *surplus.entry(unlabelled).or_default() += sign;
             }
         }
         let differing = surplus.iter().filter(|(_, count)| **count != 0);
@@ -132,38 +121,33 @@ impl Search<'_, '_> {
     }
 
     /// `version` has the triple and `other` lacks it. It `is_lost` if that is the rejecting one.
-    fn suspect(&self, triple: Triple, version: &Version, other: &Version, is_lost: bool) -> Option<Suspect> {
-        let (reads, vocab, is_blank) = (&self.reads, version.terms.vocab(), version.terms.is_blank(triple.o));
-        let (subject, is_individual) = (version.term_name(triple.s), self.is_individual(triple.s, version));
-        if version.named.contains_key(&triple.s) && triple.p == vocab.rdf_type && self.is_in(triple.o, &[SH]) {
-            return None;
-        }
-        let is_reworded =
-            self.is_wording(triple) && other.schema.background.objects(triple.s, triple.p).next().is_some();
-        let is_queried = reads.queried.contains(&triple.p) && !is_blank && !is_reworded;
-        let mut is_read =
-            reads.far.contains(&triple.p) && (is_individual || triple.p == vocab.sub_class_of && !is_blank);
-        let mut goals = Vec::new();
-        if triple.p == vocab.rdf_type || triple.p == vocab.sub_class_of {
-            is_read |= is_queried && !self.is_in(triple.o, &[RDF, RDFS, OWL, SH]);
+    fn suspect(
+        &self,
+        triple: Triple,
+        is_read: bool,
+        version: &Version,
+        other: &Version,
+        is_lost: bool,
+    ) -> Option<Suspect> {
+        let (terms, vocab) = (version.terms, version.terms.vocab());
+        let (mut matters, mut goals) = (is_read, Vec::new());
+        let is_of_shape = version.named.contains_key(&triple.s) && is_shacl(terms, triple.o);
+        if [vocab.rdf_type, vocab.sub_class_of].contains(&triple.p) && !terms.is_blank(triple.s) && !is_of_shape {
             for class in gained_classes(triple, &version.schema.background, &other.schema.background, version) {
-                is_read |= self.class_goals(triple, class, is_lost, &mut goals) || reads.queried.contains(&class);
+                matters |= self.class_goals(triple, class, is_lost, &mut goals);
             }
-        } else {
-            is_read |= is_queried || reads.reads_all && is_individual;
         }
-        let is_entered = self.is_entered(triple, version) && !is_blank;
-        let is_open = reads.reads_anywhere && !version.named.contains_key(&triple.s) && !is_blank;
-        if !(is_read || is_entered || is_open || self.is_anchored(triple)) {
+        if !matters {
             return None;
         }
-        if is_individual || is_entered {
-            let is_value = self.accepting.translation.logic.formulas.is(if is_entered { triple.o } else { triple.s });
-            for &shape in reads.predicates.get(&triple.p).into_iter().flatten().take(GOALS) {
-                goals.extend(self.reaching(shape, is_value));
-            }
+        for step in [Step::forward(triple.p), Step::forward(triple.p).reversed()] {
+            let start = Some(step.ends(triple).0).filter(|&start| self.individuals.contains(start));
+            let Some((start, shapes)) = start.zip(self.takers.get(&step)) else { continue };
+            let is_start = self.accepting.translation.logic.formulas.is(start);
+            goals.extend(shapes.iter().take(GOALS).flat_map(|&shape| self.reaching(shape, is_start)));
         }
         goals.truncate(GOALS);
+        let subject = version.term_name(triple.s);
         let [predicate, object] = [triple.p, triple.o].map(|term| code(&version.term_name(term)));
         let says = match triple.p {
             typing if typing == vocab.rdf_type => format!("is an instance of {object}"),
@@ -184,7 +168,7 @@ impl Search<'_, '_> {
             false => translation.selects(shape, Target::Class(triple.s)),
         };
         let mut matters = false;
-        for &constraint in self.reads.classes.get(&class).into_iter().flatten() {
+        for &constraint in self.askers.get(&class).into_iter().flatten() {
             let shape = shapes[constraint].shape;
             if is_lost || is_negated(shapes, constraint) || !shapes.rules.is_empty() {
                 matters = true;
@@ -193,7 +177,7 @@ impl Search<'_, '_> {
                 }
             }
         }
-        for &shape in self.reads.targets.get(&class).into_iter().flatten() {
+        for &shape in self.targeting.get(&class).into_iter().flatten() {
             let body = translation.reports_nothing(shape, self.least);
             if !is_lost && body != Formula::TRUE {
                 // An instance of the background is a focus once the data mentions it.
@@ -218,10 +202,10 @@ impl Search<'_, '_> {
 /// The classes that a typing or a subclass triple gives its subject in one background, and that the other does not.
 fn gained_classes(triple: Triple, own: &Index, other: &Index, version: &Version) -> Vec<Id> {
     let sub_class_of = version.terms.vocab().sub_class_of;
-    let elsewhere = closure(other.objects(triple.s, triple.p), |class| other.objects(class, sub_class_of).collect());
+    let elsewhere = closure(other.objects(triple.s, triple.p), |class| other.objects(class, sub_class_of));
     if elsewhere.contains(&triple.o) {
         return Vec::new();
     }
-    let here = closure([triple.o], |class| own.objects(class, sub_class_of).collect());
+    let here = closure([triple.o], |class| own.objects(class, sub_class_of));
     here.difference(&elsewhere).copied().collect()
 }

@@ -3,10 +3,10 @@
 use crate::{
     rdf::{Flow, GO, Id, Pattern, STOP, Triple, View},
     shapes::Path,
-    support::{Map, Set},
+    support::{Map, Set, closure},
 };
 use smallvec::SmallVec;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub type Nodes = SmallVec<[Id; 8]>;
 
@@ -72,7 +72,7 @@ impl Link {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Edge {
     to: State,
     /// `None` moves for free.
@@ -81,14 +81,14 @@ struct Edge {
     except: Vec<Id>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
     Step(Step),
     Repeat { step: Step, at_least_once: bool },
     General,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Automaton {
     form: Form,
     /// By state: the edges forwards, and the same edges backwards.
@@ -214,6 +214,27 @@ impl Automaton {
             }
         }
         GO
+    }
+
+    /// Where the path leads in a graph that only `next` knows. That is asked for any predicate where some are excepted.
+    pub fn explore<N: Copy + Ord, Next: IntoIterator<Item = N>>(
+        &self,
+        starts: impl IntoIterator<Item = N>,
+        backwards: bool,
+        mut next: impl FnMut(N, Step) -> Next,
+    ) -> BTreeSet<N> {
+        let (from, to) = if backwards { (END, START) } else { (START, END) };
+        let reached = closure(starts.into_iter().map(|start| (start, from)), |(node, state)| {
+            let mut further = Vec::new();
+            for edge in &self.edges[state as usize][usize::from(backwards)] {
+                match edge.step {
+                    Some(step) => further.extend(next(node, step).into_iter().map(|end| (end, edge.to))),
+                    None => further.push((node, edge.to)),
+                }
+            }
+            further
+        });
+        reached.into_iter().filter(|&(_, state)| state == to).map(|(node, _)| node).collect()
     }
 
     /// Visits each node at the other end of the path, once.

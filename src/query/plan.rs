@@ -136,6 +136,14 @@ impl Plan {
         (0..self.arguments + self.constants.len()).collect()
     }
 
+    /// The term in a place, or the value of the parameter that is there.
+    pub fn constant(&self, place: Place) -> Option<Id> {
+        match place {
+            Place::Term(term) => Some(term),
+            Place::Variable(slot) => self.constants.get(slot.checked_sub(self.arguments)?).copied(),
+        }
+    }
+
     /// The variables that a `SELECT` returns.
     pub fn columns(&self) -> &[Slot] {
         match &self.root {

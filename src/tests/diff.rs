@@ -1,9 +1,10 @@
 //! The proofs of `diff` against random graphs, and against rewritings that change nothing.
 
-use super::{Dice, PREFIXES, for_seeds, for_telling_seeds, world, worlds::Worlds};
+use super::{Dice, PREFIXES, for_seeds, for_telling_seeds, world, world_with, worlds::Worlds};
 use crate::{
-    diff::{DiffAnswer, DiffOptions, compare},
+    diff::{Diff, DiffAnswer, DiffOptions, compare},
     rdf::{Triple, vocab::RDFS},
+    record::{GraphMode, Options},
     world::{Schema, World},
 };
 
@@ -26,6 +27,10 @@ const EDITS: [(&str, &str); 16] = [
     ("sh:targetSubjectsOf", "sh:targetObjectsOf"),
     ("sh:maxExclusive", "sh:maxInclusive"),
 ];
+
+fn diff(old: &World, new: &World) -> Diff {
+    compare(&old.schema, &new.schema, new, &DiffOptions::default()).unwrap()
+}
 
 fn edited(dice: &Dice, shapes: &str) -> String {
     loop {
@@ -71,12 +76,12 @@ fn verdicts(dice: &Dice, versions: &[World; 2]) -> Vec<([bool; 2], String)> {
 
 #[test]
 fn no_graph_refutes_a_no() {
-    for_telling_seeds(20, 4, |dice| {
+    for_telling_seeds(40, 4, |dice| {
         let old = Worlds(dice).shapes(dice.one_in(5));
         let new = edited(dice, &old);
         dice.note(format!("{PREFIXES}{old}\n# NEW\n{PREFIXES}{new}"));
         let (Ok(old), Ok(new)) = (world("", &old), world("", &new)) else { return false };
-        let diff = compare(&old, &new, &DiffOptions::default()).unwrap();
+        let diff = diff(&old, &new);
         let verdicts = verdicts(dice, &[old, new]);
         for (answer, refuting) in [(diff.stricter, [true, false]), (diff.looser, [false, true])] {
             let found = verdicts.iter().find(|(verdicts, _)| *verdicts == refuting);
@@ -88,7 +93,7 @@ fn no_graph_refutes_a_no() {
 
 #[test]
 fn a_rewriting_gives_no_twice() {
-    for_seeds(80, |dice| {
+    for_seeds(400, |dice| {
         let old = Worlds(dice).shapes(dice.one_in(3));
         let mut new = old.replace("a sh:NodeShape ;", "a sh:NodeShape ; sh:name 'new' ;");
         // Under `sh:ByTypes` a shape's name is a type that data can give a node.
@@ -106,7 +111,10 @@ fn a_rewriting_gives_no_twice() {
             }
         }
         dice.note(format!("{PREFIXES}{old}\n# NEW\n{PREFIXES}{new}"));
-        let diff = compare(&world("", &old).unwrap(), &world("", &new).unwrap(), &DiffOptions::default()).unwrap();
-        assert_eq!(diff.changes, []);
+        // A pattern that is open to any predicate may well see the new names.
+        let sees_all = old.contains("?k") || old.contains("!(");
+        let graph_mode = if sees_all { GraphMode::Data } else { GraphMode::Union };
+        let [old, new] = [old, new].map(|shapes| world_with("", &shapes, Options { graph_mode, ..Options::default() }));
+        assert_eq!(diff(&old.unwrap(), &new.unwrap()).changes, []);
     });
 }

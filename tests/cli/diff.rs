@@ -145,6 +145,16 @@ fn queries_and_rules_stop_a_proof_only_if_they_change() {
 }
 
 #[test]
+fn a_rule_whose_condition_is_closed_by_types_is_the_same_after_any_other_edit() {
+    let shapes = |most: u32| {
+        book(&format!("[ sh:path ex:p ; sh:node [ sh:property [ sh:path ex:q ; sh:maxCount {most} ] ] ]"))
+            + "ex:BookShape sh:rule [ a sh:TripleRule ; sh:condition [ sh:closed sh:ByTypes ] ;
+                sh:subject sh:this ; sh:predicate ex:r ; sh:object 1 ] ."
+    };
+    differs(&shapes(1), &shapes(2), "no yes");
+}
+
+#[test]
 fn a_query_that_reads_the_shapes_sees_their_edits_and_not_their_wording() {
     let shapes = |path: &str, comment: &str| {
         book(&format!("[ sh:path {path} ; rdfs:comment '{comment}' ]"))
@@ -228,6 +238,9 @@ fn a_version_may_come_from_a_pipe_or_a_folder_and_is_named_if_it_does_not_load()
         .ok();
     scratch.sh("misshape diff broken.ttl new.ttl").refuses("OLD: broken.ttl");
     scratch.sh("misshape diff old.ttl absent.ttl").refuses("NEW: absent.ttl");
+    for flag in ["--data", "--ontology"] {
+        scratch.sh(format!("misshape diff old.ttl new.ttl {flag} broken.ttl")).refuses("error: broken.ttl");
+    }
     scratch.sh("misshape diff old.ttl new.ttl -s old.ttl").refuses("--shapes");
 }
 
@@ -254,6 +267,51 @@ fn the_background_is_read_from_a_targeted_node_backwards_and_by_any_predicate() 
     let query = "ex:S sh:targetClass ex:Book ; sh:sparql [ sh:select 'SELECT $this { $this ?p ?v . ?p ?k 13 }' ] .
         ex:p a rdf:Property .";
     is_refuted(query, "", "ex:p ex:tag 13 .", data);
+}
+
+#[test]
+fn the_background_is_read_as_far_as_paths_lists_and_queries_lead() {
+    let (data, of_cover) = ("ex:x a ex:Book ; ex:p ex:hard .", |asked| book(&format!("[ sh:path ex:p ; {asked} ]")));
+
+    let labelled = of_cover("sh:property [ sh:path ( ex:kind rdfs:label ) ; sh:minCount 1 ]")
+        + "ex:hard ex:kind ex:K . ex:K a rdfs:Class .";
+    is_refuted(&labelled, "ex:K rdfs:label 'k' .", "", data);
+
+    let typed = of_cover("sh:property [ sh:path ex:flap ; sh:class ex:Flap ]");
+    is_refuted(&typed, "ex:hard ex:flap [ a ex:Flap ] .", "ex:hard ex:flap [ a ex:Spine ] .", data);
+
+    let list = of_cover("sh:maxListLength 2") + "ex:hard rdf:first 1 .";
+    is_refuted(&list, "ex:hard rdf:rest ( 2 ) .", "ex:hard rdf:rest ( 2 3 ) .", data);
+
+    let class = of_cover("sh:class ex:Cover") + "ex:hard a ex:Board .";
+    let above = |top| format!("ex:Board rdfs:subClassOf [ rdfs:subClassOf {top} ] .");
+    is_refuted(&class, &above("ex:Cover"), &above("ex:Covering"), data);
+
+    let query = "ex:S sh:targetClass ex:Book ;
+        sh:sparql [ sh:select 'SELECT $this { $this ?p ?v . ?shape ?k ?v FILTER (isBlank(?shape)) }' ] .";
+    let unused = |value| format!("ex:Unused sh:property [ sh:path ex:q ; sh:hasValue {value} ] .");
+    is_refuted(query, &unused("ex:soft"), &unused("ex:hard"), data);
+}
+
+#[test]
+fn a_query_with_a_variable_predicate_need_not_see_the_shapes() {
+    for pattern in ["$this ?p ?o . ?o ?q ?r", "$this <urn:p> ?o . ?s ?p ?o", "?s $this ?o . ?o ?q ?r"] {
+        let shapes = |most: u32| {
+            book(&format!("[ sh:path ex:p ; sh:maxCount {most} ]"))
+                + &format!("ex:Q sh:targetClass ex:Other ; sh:sparql [ sh:select 'SELECT $this {{ {pattern} }}' ] .")
+        };
+        differs(&shapes(1), &shapes(2), "no yes");
+    }
+}
+
+#[test]
+fn what_the_data_imports_is_no_change_to_the_shapes() {
+    let shapes = book("[ sh:path ex:p ; sh:minCount 1 ]");
+    let scratch = versions(&shapes, &shapes);
+    scratch.turtle("data.ttl", "ex:data owl:imports ex:novels .");
+    scratch.turtle("lib/novels.ttl", "ex:novels a owl:Ontology . ex:Novel rdfs:subClassOf ex:Book .");
+    let outcome = scratch.sh("misshape diff old.ttl new.ttl --data data.ttl --imports lib --fail-on any");
+    outcome.ok().says("pass them with --ontology");
 }
 
 #[test]

@@ -81,8 +81,7 @@ impl<'a> Reader<'a> {
 
     /// With a parameter's value for its variable.
     fn place(&self, place: Place) -> Place {
-        let constant = place.slot().and_then(|slot| self.plan.constants.get(slot.checked_sub(self.plan.arguments)?));
-        constant.map_or(place, |&term| Place::Term(term))
+        self.plan.constant(place).map_or(place, Place::Term)
     }
 
     pub fn op(&self, op: &Op) -> Alternatives {
@@ -185,10 +184,7 @@ impl<'a> Reader<'a> {
     fn constant(&self, expr: &Expr) -> Option<Id> {
         match expr {
             Expr::Term(term) => Some(*term),
-            Expr::Variable(slot) => match self.place(Place::Variable(*slot)) {
-                Place::Term(term) => Some(term),
-                Place::Variable(_) => None,
-            },
+            Expr::Variable(slot) => self.plan.constant(Place::Variable(*slot)),
             // The parser reads a negative number so.
             Expr::Apply(Operator::Scalar(Scalar::Minus), operands) => {
                 let number = self.logic.terms.literal(self.constant(&operands[0])?)?;

@@ -335,7 +335,11 @@ impl<'a> Translation<'a> {
 
     fn closed_by_types(&self, ignored: &[Id], by_type: &Map<Id, Vec<Id>>) -> Formula {
         let (formulas, mut allowing) = (self.formulas, BTreeMap::<Id, Vec<Id>>::new());
-        for (&class, predicates) in by_type {
+        // No data can name a blank shape as a type, and its label differs from version to version.
+        let (terms, background) = (self.logic.terms, &self.model.store.background);
+        let is_typing = |link: Id| [terms.vocab().rdf_type, terms.vocab().sub_class_of].contains(&link);
+        let may_be_type = |own: Id| !terms.is_blank(own) || background.referrers(own).iter().any(|it| is_typing(it.0));
+        for (&class, predicates) in by_type.iter().filter(|(class, _)| may_be_type(**class)) {
             for predicate in predicates.iter().filter(|predicate| !ignored.contains(predicate)) {
                 allowing.entry(*predicate).or_default().push(class);
             }
