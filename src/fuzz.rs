@@ -20,7 +20,7 @@ use crate::{
 use bstr::ByteSlice;
 use std::{
     io::{Cursor, sink},
-    sync::{LazyLock, Mutex},
+    sync::LazyLock,
 };
 
 /// The world of `fixtures/building`, with what the targets need of it.
@@ -66,9 +66,7 @@ pub fn records(bytes: &[u8]) -> bool {
     let input = || Input { sources: vec![stream(bytes)], partial: true, ..Input::default() };
     let (style, mut stats) = (Style { colour: false, columns: Some(40) }, Stats::default());
     let _ = view::show(Reader::new(input()), &[], style, &mut sink());
-    let _ = stats
-        .read(input(), Run { jobs: 1, observer: &Mutex::new(Vec::new()) })
-        .and_then(|()| stats.write_text(style, false, &mut sink()));
+    let _ = stats.read(input(), Run::QUIET).and_then(|()| stats.write_text(style, false, &mut sink()));
     let _ = runner.weight(Cursor::new(bytes.to_owned()), &Default::default(), sink());
     let is_read = runner.filter(Cursor::new(bytes.to_owned()), &Default::default(), sink()).is_ok();
     if is_read {

@@ -98,7 +98,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<()> {
 /// Only a page has room for the warnings of `lint`.
 fn test(args: Args, has_page: bool, console: &Console) -> Result<Tested> {
     let mut files = args.inputs.paths();
-    files.extend(examples::documents(args.inputs.graph_paths().iter())?);
+    files.extend(world::files_of(args.inputs.graph_paths().iter())?);
     let inputs = args.inputs.graphs()?;
     if inputs.shapes.is_empty() {
         return Err(Error::input("there are no shapes; pass --shapes"));

@@ -63,7 +63,7 @@ impl Use {
     /// The shapes that a constraint holds each value to.
     fn held(self, version: &Version, constraint: ConstraintId) -> Vec<Self> {
         match &version.shapes[constraint].check {
-            check @ (Check::Property(_) | Check::Node(_) | Check::And(_)) => {
+            check if check.is_conjunction() => {
                 check.shapes().iter().map(|&shape| Self { shape, reported: self.report(version, constraint) }).collect()
             }
             _ => Vec::new(),

@@ -47,7 +47,7 @@ impl<'a> Individuals<'a> {
 }
 
 pub fn is_shacl(terms: &Terms, term: Id) -> bool {
-    terms.iri(term).is_some_and(|iri| iri.starts_with(SH))
+    terms.sh_name(term).is_some()
 }
 
 fn is_built_in(terms: &Terms, term: Id) -> bool {

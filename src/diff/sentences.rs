@@ -10,7 +10,7 @@ use crate::{
         Id, Kind,
         vocab::{LANG_STRING, XSD},
     },
-    shapes::{Bound, Check, Comparison, Component, ConstraintId, Pair, Path, ShapeId, Target},
+    shapes::{Bound, Check, Component, ConstraintId, Pair, Path, ShapeId, Target},
     support::text::{counted, printable, shortened},
 };
 
@@ -68,7 +68,7 @@ impl Sentences<'_, '_> {
             }
         }
         let path = if paths.len() > 1 { Some(Path::Sequence(paths)) } else { paths.pop() };
-        (self.rejecting.schema.shape_name(owner), path.map(|path| self.rejecting.path_name(&path)))
+        (self.rejecting.schema.shape_name(owner), path.map(|path| self.rejecting.schema.path_name(&path)))
     }
 
     /// With no witness yet.
@@ -177,9 +177,9 @@ fn requirement(version: &Version, constraint: ConstraintId, depth: usize) -> Str
             };
             format!("be {}", joined(allowed.kinds.iter().map(noun).collect(), "or"))
         }
-        Check::Count(bound) => format!("have {}", bounded(*bound, "value")),
-        Check::Range(comparison, bound) => format!("be {} {}", compared(*comparison), name(bound)),
-        Check::Length(bound) => format!("have {}", bounded(*bound, "character")),
+        Check::Count(bound) => format!("have {}", bound.words("value")),
+        Check::Range(comparison, bound) => format!("be {} {}", comparison.words(), name(bound)),
+        Check::Length(bound) => format!("have {}", bound.words("character")),
         Check::Pattern(regex) if regex.flags.is_empty() => format!("match {}", code(&regex.pattern)),
         Check::Pattern(regex) => format!("match {} with the flags {}", code(&regex.pattern), code(&regex.flags)),
         Check::SingleLine => "be on one line".to_owned(),
@@ -188,7 +188,7 @@ fn requirement(version: &Version, constraint: ConstraintId, depth: usize) -> Str
         Check::Pair(Pair::Equals, other) => format!("have the same values as {}", name(other)),
         Check::Pair(Pair::Disjoint, other) => format!("share no value with {}", name(other)),
         Check::Pair(Pair::Subset, other) => format!("be among the values of {}", name(other)),
-        Check::Pair(Pair::Ordered(comparison), other) => format!("be {} {}", compared(*comparison), name(other)),
+        Check::Pair(Pair::Ordered(comparison), other) => format!("be {} {}", comparison.words(), name(other)),
         Check::Not(inner) => format!("fail to {}", shape(inner)),
         Check::Node(inner) | Check::Property(inner) => shape(inner),
         Check::And(shapes) => branches(shapes, "and"),
@@ -196,14 +196,14 @@ fn requirement(version: &Version, constraint: ConstraintId, depth: usize) -> Str
         Check::Or(shapes) => either(shapes.iter().map(shape).collect()),
         Check::Xone(shapes) => format!("do exactly one of these: {}", branches(shapes, "or")),
         Check::Qualified { shapes, bound, .. } => {
-            format!("have {} that would {}", bounded(*bound, "value"), shape(&shapes[0]))
+            format!("have {} that would {}", bound.words("value"), shape(&shapes[0]))
         }
         Check::Closed(_) | Check::ClosedByTypes { .. } => "have only the listed properties".to_owned(),
         Check::Members(cells) => {
             let members = version.shapes.properties(*cells).collect::<Vec<_>>();
             format!("be a list whose members would {}", branches(&members, "and"))
         }
-        Check::ListLength(bound) => format!("be a list of {}", bounded(*bound, "member")),
+        Check::ListLength(bound) => format!("be a list of {}", bound.words("member")),
         Check::UniqueMembers => "be a list with no member twice".to_owned(),
         Check::HasValue(value) => format!("have the value {}", name(value)),
         Check::In(members) => format!("be {}", names(members)),
@@ -225,11 +225,11 @@ fn description(version: &Version, shape: ShapeId, depth: usize) -> String {
         return format!("conform to {}", code(&version.term_name(own.node)));
     }
     let Some(depth) = depth.checked_sub(1) else { return "conform to a nested shape".to_owned() };
-    let path = path.map(|path| code(&version.path_name(path)));
+    let path = path.map(|path| code(&version.schema.path_name(path)));
     let phrase = |&constraint: &ConstraintId| match (&version.shapes[constraint].check, &path) {
         (Check::Count(Bound::Min(1)), Some(path)) => format!("have {path}"),
         (Check::Count(Bound::Max(0)), Some(path)) => format!("lack {path}"),
-        (Check::Count(bound), Some(path)) => format!("have {} of {path}", bounded(*bound, "value")),
+        (Check::Count(bound), Some(path)) => format!("have {} of {path}", bound.words("value")),
         (Check::HasValue(value), Some(path)) => format!("have {path} {}", code(&version.term_name(*value))),
         (Check::HasValue(value), None) => format!("be {}", code(&version.term_name(*value))),
         (_, Some(path)) => format!("have its {path} {}", requirement(version, constraint, depth)),
@@ -270,18 +270,4 @@ fn literal_of(version: &Version, datatype: Id) -> String {
         _ => return format!("a literal of type {}", code(&version.term_name(datatype))),
     };
     noun.to_owned()
-}
-
-fn bounded(bound: Bound, noun: &str) -> String {
-    let end = if matches!(bound, Bound::Min(_)) { "least" } else { "most" };
-    format!("at {end} {}", counted(bound.number(), noun))
-}
-
-fn compared(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Less => "less than",
-        Comparison::LessOrEqual => "at most",
-        Comparison::Greater => "greater than",
-        Comparison::GreaterOrEqual => "at least",
-    }
 }

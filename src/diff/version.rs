@@ -4,10 +4,10 @@ use crate::{
     engine::{Failure, Judged, Validator},
     find::{Finder, Prover, Translation},
     rdf::{Id, Terms, Triple, View},
-    shapes::{Path, Severity, ShapeId, Shapes},
+    shapes::{Severity, ShapeId, Shapes},
     support::{
         Map,
-        error::{At, ErrorKind, Result},
+        error::{At, Result, within_limits},
     },
     world::Schema,
 };
@@ -43,24 +43,15 @@ impl<'a> Version<'a> {
     /// Validates sorted triples from scratch, and keeps the failures that count. `None` if they get no verdict.
     pub fn judge(&self, triples: &[Triple], least: Severity) -> Result<Option<Judged>> {
         let counts = |failure: &Failure| self.shapes.severity(failure.constraint, self.terms) >= least;
-        match self.schema.validate(self.terms, triples.iter().copied()) {
-            Ok(mut judged) => {
-                judged.failures.retain(counts);
-                let validator = Validator::new(&self.schema.program, View::new(self.terms, &judged.store));
-                let has_verdict = self.schema.require_defined(&validator).is_ok();
-                drop(validator);
-                Ok(has_verdict.then_some(judged))
-            }
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            Err(error) => Err(error.at(self.name)),
-        }
+        let judged = within_limits(self.schema.validate(self.terms, triples.iter().copied())).at(self.name)?;
+        let Some(mut judged) = judged else { return Ok(None) };
+        judged.failures.retain(counts);
+        let view = View::new(self.terms, &judged.store);
+        let has_verdict = self.schema.require_defined(&Validator::new(&self.schema.program, view)).is_ok();
+        Ok(has_verdict.then_some(judged))
     }
 
     pub fn term_name(&self, term: Id) -> String {
-        if self.terms.is_blank(term) { "[]".to_owned() } else { self.schema.term_name(self.terms, term) }
-    }
-
-    pub fn path_name(&self, path: &Path) -> String {
-        self.schema.prefixes.shorten_all(&path.sparql(self.terms))
+        self.schema.constant(self.terms, term)
     }
 }

@@ -181,7 +181,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let body = translation.reports_nothing(shape, self.least);
             if !is_lost && body != Formula::TRUE {
                 // An instance of the background is a focus once the data mentions it.
-                let link = Step::forward(self.rejecting.terms.intern_iri(&[RDFS, "seeAlso"].concat()));
+                let link = Step::forward(self.rejecting.terms.named(RDFS, "seeAlso"));
                 let is_mentioned = if is_instance { formulas.has(link.reversed()) } else { Formula::TRUE };
                 goals.push(formulas.and([moves(shape), is_mentioned, !body]));
             }

@@ -6,7 +6,7 @@ use crate::{
     support::{
         Set,
         error::{At, Error, Result},
-        input::Source,
+        input::{Source, visible_entries},
         staging::check_settled,
     },
 };
@@ -172,21 +172,6 @@ pub fn is_rdf(file: &Path, is_suspect: bool) -> bool {
     file.is_file() && formats.into_iter().any(has_statement)
 }
 
-/// The files that are read when these paths are given as a graph.
-pub fn documents(paths: impl Iterator<Item = impl AsRef<Path>>) -> Result<Vec<PathBuf>> {
-    let mut documents = Vec::new();
-    for path in paths {
-        let path = path.as_ref();
-        if path.is_dir() {
-            documents
-                .extend(entries(path)?.into_iter().filter(|file| file.is_file() && Format::of_path(file).is_some()));
-        } else {
-            documents.push(path.to_owned());
-        }
-    }
-    Ok(documents)
-}
-
 /// The file's own name is kept, since a link may say a verdict that its target does not.
 pub fn place(file: &Path) -> Result<PathBuf> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -201,19 +186,10 @@ pub fn files(root: &Path) -> Result<Vec<PathBuf>> {
             continue;
         }
         check_settled(&folder)?;
-        entries(&folder)?
+        visible_entries(&folder)?
             .into_iter()
             .for_each(|path| if path.is_dir() { pending.push(path) } else { files.push(path) });
     }
     files.sort();
     Ok(files)
-}
-
-/// What a folder holds that is not hidden, sorted.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().at(folder.display())?.map(|entry| Ok(entry.at(folder.display())?.path()));
-    let mut paths = entries.collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-    paths.sort();
-    Ok(paths)
 }

@@ -12,7 +12,7 @@ mod outside;
 mod run;
 
 pub use coverage::{Coverage, Covered, State};
-pub use find::{Paths, Verdict, documents, is_rdf};
+pub use find::{Paths, Verdict, is_rdf};
 pub use make::{Destination, Made, Origin, make};
 pub use outcome::{Change, Mismatch, Outcome, Status, Tested};
 pub use outside::Outside;

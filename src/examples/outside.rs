@@ -1,6 +1,6 @@
 //! Another validator, run as a program on each example.
 
-use super::{Mismatch, Verdict, find::documents, outcome::Kind};
+use super::{Mismatch, Verdict, outcome::Kind};
 use crate::{
     rdf::turtle,
     support::{
@@ -8,7 +8,7 @@ use crate::{
         input::is_gzip,
         text::shortened,
     },
-    world::World,
+    world::{World, files_of},
 };
 use regex::bytes::Regex;
 use std::{
@@ -63,7 +63,7 @@ impl Outside {
         if !words.iter().skip(1).any(|word| word.contains(DATA)) {
             return Err(Error::input("--validator: expected a command with {data} where the example's path goes"));
         }
-        let (shapes, merged) = match &*documents(world.shapes_files())? {
+        let (shapes, merged) = match &*files_of(world.shapes_files())? {
             [file] if !is_gzip(file) => (file.clone(), None),
             _ => {
                 let file = tempfile::Builder::new().prefix("shapes").suffix(".ttl").tempfile()?;

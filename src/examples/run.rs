@@ -179,11 +179,13 @@ fn details(graph: &Graph) -> Vec<String> {
     let (world, validator, mut lines) = (graph.world, graph.validator(), Vec::new());
     for failure in graph.failures().iter().take(SHOWN) {
         let complaint = world.complaint(&validator, failure);
-        lines.push(format!("{}: {}, against {}", complaint.severity, complaint.fact, complaint.name));
+        lines.push(format!("{}: {}", complaint.severity, complaint.gist()));
         let reasons = world.reasons(&validator, failure).into_iter();
         lines.extend(reasons.map(|(depth, reason)| "  ".repeat(depth) + &reason));
     }
     let rest = graph.failures().len().saturating_sub(SHOWN);
-    lines.extend((rest > 0).then(|| format!("and {rest} more, which `misshape validate --text` lists")));
+    if rest > 0 {
+        lines.push(format!("and {rest} more, which `misshape validate --text` lists"));
+    }
     lines
 }

@@ -82,7 +82,9 @@ impl Surveyor<'_> {
         let (shapes, mut cut) = (self.shapes, Vec::new());
         let mut sampled = |nodes: Vec<Id>, shape: ShapeId| {
             let (kept, left) = sample(&self.validator, self.limits, nodes, shape);
-            cut.extend((!left.is_empty()).then_some(shape));
+            if !left.is_empty() {
+                cut.push(shape);
+            }
             left.into_iter().for_each(&mut *leave);
             kept
         };

@@ -1,10 +1,7 @@
 //! Cutting a shapes graph down to some of its shapes, constraints and rules, so that they mean what they meant.
 
 use crate::{
-    rdf::{
-        Id, Index, Terms, Triple,
-        vocab::{OWL, SH},
-    },
+    rdf::{Id, Index, Terms, Triple, vocab::OWL},
     shapes::{
         Check, Component, ConstraintId, Head, RuleId, ShapeId, Shapes,
         tokens::{self, Token},
@@ -37,7 +34,7 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub fn new(shapes: &'a Shapes, graph: &'a Index, terms: &'a Terms<'a>) -> Self {
-        let [parameter, path] = ["parameter", "path"].map(|name| terms.intern_iri(&[SH, name].concat()));
+        let [parameter, path] = ["parameter", "path"].map(|name| terms.sh(name));
         let parameters = graph.pairs(parameter).iter().flat_map(|pair| graph.objects(pair.1, path));
         let vocab = terms.vocab();
         let meaningful = parameters.chain(shapes.functions.keys().copied()).chain([vocab.first, vocab.rest]).collect();
@@ -77,7 +74,7 @@ impl<'a> Parts<'a> {
             match &shapes[other].check {
                 Check::Property(property) if other == constraint => self.link(shape, *property),
                 Check::Select(validator) if other == constraint => {
-                    self.take(validator.node.map(|query| Triple::new(node, self.sh("sparql"), query)));
+                    self.take(validator.node.map(|query| Triple::new(node, self.terms.sh("sparql"), query)));
                 }
                 Check::Property(_) => continue,
                 Check::Select(validator) if validator.node.is_some() => continue,
@@ -93,7 +90,7 @@ impl<'a> Parts<'a> {
     }
 
     fn link_nodes(&mut self, shape: Id, property: Id) {
-        self.triples.insert(Triple::new(shape, self.sh("property"), property));
+        self.triples.insert(Triple::new(shape, self.terms.sh("property"), property));
         for node in [shape, property] {
             if self.linked.insert(node) {
                 self.describe(node, &|name| ["path", "deactivated"].contains(&name));
@@ -106,7 +103,7 @@ impl<'a> Parts<'a> {
         self.describe(node, &|name| name.starts_with("target") || name == "path");
         // Being a class is a target too.
         self.types(node);
-        for target in self.graph.objects(node, self.sh("target")) {
+        for target in self.graph.objects(node, self.terms.sh("target")) {
             self.types(target).into_iter().for_each(|class| self.definition(class));
         }
         let shapes = self.shapes;
@@ -116,13 +113,13 @@ impl<'a> Parts<'a> {
     pub fn rule(&mut self, rule: RuleId) {
         if self.shapes.rdfs == Some(rule) {
             let regime = self.shapes[rule].node;
-            self.triples.insert(Triple::new(regime, self.sh("entailment"), regime));
+            self.triples.insert(Triple::new(regime, self.terms.sh("entailment"), regime));
             return;
         }
         let (rule, shapes) = (&self.shapes[rule], self.shapes);
         self.targets(rule.shape);
-        let (node, order) = (shapes[rule.shape].node, self.sh("order"));
-        self.triples.insert(Triple::new(node, self.sh("rule"), rule.node));
+        let (node, order) = (shapes[rule.shape].node, self.terms.sh("order"));
+        self.triples.insert(Triple::new(node, self.terms.sh("rule"), rule.node));
         self.definition(rule.node);
         for s in [node, rule.node] {
             self.triples.extend(self.graph.objects(s, order).map(|o| Triple::new(s, order, o)));
@@ -137,7 +134,7 @@ impl<'a> Parts<'a> {
     /// Takes what a constraint needs from outside its shape's own triples, and gives the shapes that it holds.
     fn needs(&mut self, constraint: ConstraintId) -> Vec<ShapeId> {
         let (graph, check) = (self.graph, &self.shapes[constraint].check);
-        let (node, property) = (self.shapes.source(constraint).node, self.sh("property"));
+        let (node, property) = (self.shapes.source(constraint).node, self.terms.sh("property"));
         if let Component::Custom(component) = check.component() {
             self.types(component);
             self.definition(component);
@@ -148,7 +145,7 @@ impl<'a> Parts<'a> {
             Check::ClosedByTypes { .. } => self.is_all = true,
             // Its disjoint siblings are found through its parents.
             Check::Qualified { shapes: held, .. } if held.len() > 1 => {
-                let qualified = self.sh("qualifiedValueShape");
+                let qualified = self.terms.sh("qualifiedValueShape");
                 let is_qualified = |sibling: &Id| graph.objects(*sibling, qualified).next().is_some();
                 let mut siblings = Set::default();
                 for parent in graph.subjects(property, node) {
@@ -166,14 +163,6 @@ impl<'a> Parts<'a> {
         check.shapes().to_vec()
     }
 
-    fn sh(&self, name: &str) -> Id {
-        self.terms.intern_iri(&[SH, name].concat())
-    }
-
-    fn sh_name(&self, term: Id) -> Option<&'a str> {
-        self.terms.iri(term)?.strip_prefix(SH)
-    }
-
     /// Takes a node's types with their superclasses, and gives them.
     fn types(&mut self, node: Id) -> Vec<Id> {
         let (vocab, mut classes) = (self.terms.vocab(), Vec::new());
@@ -181,7 +170,7 @@ impl<'a> Parts<'a> {
         while let Some((s, p)) = pending.pop() {
             for o in self.graph.objects(s, p) {
                 self.triples.insert(Triple::new(s, p, o));
-                if !classes.contains(&o) && self.sh_name(o).is_none() {
+                if !classes.contains(&o) && self.terms.sh_name(o).is_none() {
                     classes.push(o);
                     pending.push((o, vocab.sub_class_of));
                 }
@@ -204,11 +193,11 @@ impl<'a> Parts<'a> {
     }
 
     fn meaning<'s>(&'s self, node: Id, wanted: &'s dyn Fn(&str) -> bool) -> impl Iterator<Item = Triple> + 's {
-        let is_wanted = move |&Triple { p, o, .. }: &Triple| match self.sh_name(p) {
+        let is_wanted = move |&Triple { p, o, .. }: &Triple| match self.terms.sh_name(p) {
             // Only rules and parameters have an order that matters.
-            Some("order") => self.graph.subjects(self.sh("parameter"), node).next().is_some(),
+            Some("order") => self.graph.subjects(self.terms.sh("parameter"), node).next().is_some(),
             Some(name) => !NOTES.contains(&name) && wanted(name),
-            None if p == self.terms.vocab().rdf_type => self.sh_name(o).is_some(),
+            None if p == self.terms.vocab().rdf_type => self.terms.sh_name(o).is_some(),
             None => self.meaningful.contains(&p) && wanted(""),
         };
         self.graph.properties(node).iter().map(move |&(p, o)| Triple::new(node, p, o)).filter(is_wanted)
@@ -218,7 +207,7 @@ impl<'a> Parts<'a> {
     fn take(&mut self, triples: impl IntoIterator<Item = Triple>) {
         let mut pending = Vec::from_iter(triples);
         while let Some(triple @ Triple { s, p, o }) = pending.pop() {
-            let name = self.sh_name(p).unwrap_or_default();
+            let name = self.terms.sh_name(p).unwrap_or_default();
             if name == "prefixes" {
                 continue;
             }
@@ -243,8 +232,8 @@ impl<'a> Parts<'a> {
         let tokens = tokens::split(&text);
         self.is_all |= tokens.iter().any(|token| token.is("GRAPH"));
         let used: Set<&str> = tokens.iter().filter_map(Token::prefix).collect();
-        let [prefixes, declare, prefix] = ["prefixes", "declare", "prefix"].map(|name| self.sh(name));
-        let imports = terms.intern_iri(&[OWL, "imports"].concat());
+        let [prefixes, declare, prefix] = ["prefixes", "declare", "prefix"].map(|name| self.terms.sh(name));
+        let imports = terms.named(OWL, "imports");
         let from = |s, p| graph.objects(s, p).map(move |o| Triple::new(s, p, o));
         let (mut routes, mut seen) = (Vec::from_iter(from(holder, prefixes).map(|link| vec![link])), Set::default());
         while let Some(route) = routes.pop() {

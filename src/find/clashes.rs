@@ -54,7 +54,7 @@ impl Prover<'_> {
     /// out: a maximum of no values, a way to write "false", or one constraint that rules out all that its own shape
     /// targets.
     pub fn clashes(&self) -> Vec<Clashing> {
-        let (shapes, premises) = (self.translation.shapes, self.premises(self.severities[0]));
+        let (shapes, premises) = (self.translation.shapes, self.all_premises());
         let mut found = Vec::new();
         let usable = usable_together(&premises);
         for shape in
@@ -156,10 +156,8 @@ fn of_nodes(prover: &Prover, premises: &Premises, shape: ShapeId) -> Vec<Clashin
     }
     let is_ban = |own: &Clashing| match own.constraints[..] {
         [only] => {
-            matches!(
-                &translation.shapes[only].check,
-                Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. } | Check::Not(_)
-            ) || prover.is_false(only)
+            let check = &translation.shapes[only].check;
+            check.count() == Some(Bound::Max(0)) || matches!(check, Check::Not(_)) || prover.is_false(only)
         }
         _ => false,
     };
@@ -184,9 +182,6 @@ fn of_values(prover: &Prover, premises: &Premises, shape: ShapeId) -> Option<Cla
     let proofs: Option<Vec<_>> =
         foci.iter().map(|&focus| clash(premises, formulas.and([focus, used]), shape)).collect();
     let constraints = proofs?.into_iter().next()?;
-    let is_ban = |&own: &ConstraintId| {
-        prover.is_false(own)
-            || matches!(shapes[own].check, Check::Count(Bound::Max(0)) | Check::Qualified { bound: Bound::Max(0), .. })
-    };
+    let is_ban = |&own: &ConstraintId| prover.is_false(own) || shapes[own].check.count() == Some(Bound::Max(0));
     (!constraints.iter().any(is_ban)).then_some(Clashing { shape, lack: Lack::Value, constraints })
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     edit::Polarity,
     engine::Failure,
-    rdf::{Id, vocab::SH},
+    rdf::Id,
     shapes::ConstraintId,
     solve::{Limits, Setting},
     support::{Map, Set, error::Result},
@@ -96,7 +96,7 @@ impl<'a> Finder<'a> {
 
     /// Meets the constraints that apply to every graph. One that cannot be met is left for the next.
     fn lay_ground(&mut self) -> Result<()> {
-        let premises = self.prover.premises(self.prover.severities[0]);
+        let premises = self.prover.all_premises();
         loop {
             let question = Question::new(&premises, &[]);
             let Ok(checked) = self.attempt(&question, &self.ground, Reading::Guess)? else { return Ok(()) };
@@ -252,7 +252,7 @@ fn past_limit() -> Stop {
 /// Values of `sh:example` and `sh:defaultValue`, by the predicate of their shape.
 fn examples(prover: &Prover) -> Map<Id, Vec<Id>> {
     let (shapes, terms) = (prover.translation.shapes, prover.translation.logic.terms);
-    let links = ["example", "defaultValue"].map(|name| terms.intern_iri(&[SH, name].concat()));
+    let links = ["example", "defaultValue"].map(|name| terms.sh(name));
     let mut examples = Map::<Id, Vec<Id>>::default();
     for shape in shapes.shape_ids() {
         let Some(predicate) = shapes.path_of(shape).and_then(|path| path.predicate()) else { continue };

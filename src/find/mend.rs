@@ -14,7 +14,7 @@ use crate::{
     solve::{Refinement, Setting, Solver},
     support::{
         Map, Set,
-        error::{ErrorKind, Result},
+        error::{Result, within_limits},
     },
 };
 use std::cell::RefCell;
@@ -102,16 +102,12 @@ impl<'a> Mender<'a> {
     }
 
     fn judged(&self, draft: Draft, round: usize) -> Result<Option<Checked<'a>>> {
-        let judge = || -> Result<_> {
+        let judge = || {
             let graph = edited(self.accepting, &draft)?;
             let (failures, missed) = (self.failures(&graph)?, self.missed(&draft, &graph)?);
-            Ok((graph, failures, missed))
+            Ok(Checked { draft, graph, failures, missed, round })
         };
-        match judge() {
-            Ok((graph, failures, missed)) => Ok(Some(Checked { draft, graph, failures, missed, round })),
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            Err(error) => Err(error),
-        }
+        within_limits(judge())
     }
 
     /// Those that the draft brings, and those of the baseline at a node that only the shapes name.

@@ -56,6 +56,11 @@ impl<'a> Prover<'a> {
         Self { translation, shapes_graph, levels: severities.iter().map(|_| OnceCell::new()).collect(), severities }
     }
 
+    /// That no node gets any result.
+    pub fn all_premises(&self) -> Premises<'_> {
+        self.premises(self.severities[0])
+    }
+
     /// That no node gets a result of this severity or a worse one.
     pub fn premises(&self, least: Severity) -> Premises<'_> {
         let position = self.severities.partition_point(|&own| own < least);

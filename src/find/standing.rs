@@ -7,7 +7,6 @@ use super::{
     tableau::{Reading, Stop},
 };
 use crate::{
-    rdf::vocab::SH,
     shapes::{Bound, Check, ConstraintId, Head, ShapeId, Shapes},
     support::Set,
 };
@@ -88,7 +87,7 @@ impl<'a> Standings<'a> {
     }
 
     fn always_holds(&self, formula: Formula) -> bool {
-        let premises = self.prover.premises(self.prover.severities[0]);
+        let premises = self.prover.all_premises();
         let outcome = premises.tableau(Reading::Sound).plan(vec![!formula]);
         matches!(outcome, Err(Stop::Clash(clash)) if clash.axioms.is_empty())
     }
@@ -146,7 +145,7 @@ impl<'a> Standings<'a> {
             }
             for &user in shapes[shape].users.iter().filter(|&&user| seen.insert(user)) {
                 let inside = translation.at_least(1, shapes[user].shape, failing);
-                let is_conjunction = matches!(shapes[user].check, Check::Property(_) | Check::Node(_) | Check::And(_));
+                let is_conjunction = shapes[user].check.is_conjunction();
                 let holder = if is_conjunction { Formula::TRUE } else { !translation.constraint(user) };
                 pending.push_back((shapes[user].shape, formulas.and([inside, holder])));
             }
@@ -161,13 +160,11 @@ fn may_be_lost(prover: &Prover, shape: ShapeId) -> bool {
     if shapes.skipped.is_empty() {
         return false;
     }
-    let (own, deactivated) = (&shapes[shape], terms.intern_iri(&[SH, "deactivated"].concat()));
+    let (own, deactivated) = (&shapes[shape], terms.sh("deactivated"));
     let is_active =
         |&&(_, referrer): &&(_, _)| !graph.objects(referrer, deactivated).any(|on| on == terms.boolean(true));
-    let is_target = |predicate| {
-        terms.iri(predicate).and_then(|iri| iri.strip_prefix(SH)).is_some_and(|name| name.starts_with("target"))
-    };
-    let is_holding = |predicate| match terms.iri(predicate).and_then(|iri| iri.strip_prefix(SH)) {
+    let is_target = |predicate| terms.sh_name(predicate).is_some_and(|name| name.starts_with("target"));
+    let is_holding = |predicate| match terms.sh_name(predicate) {
         Some(name) => !["class", "targetClass", "path", "hasValue"].contains(&name),
         None => predicate == terms.vocab().first,
     };

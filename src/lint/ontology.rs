@@ -3,7 +3,7 @@
 use crate::{
     rdf::{
         Id, Index, Terms,
-        vocab::{OWL, RDF, RDFS, SH, XSD},
+        vocab::{OWL, RDF, RDFS, XSD},
     },
     support::closure,
 };
@@ -35,23 +35,19 @@ impl<'a> Ontology<'a> {
     pub fn new(terms: &'a Terms<'a>, shapes: &'a Index, ontology: &'a Index) -> Self {
         let [classes, properties, datatypes] = Default::default();
         let mut own = Self { terms, graphs: [shapes, ontology], classes, properties, datatypes };
-        own.classes = own.instances([own.rdfs("Class"), own.owl("Class"), own.term(SH, "ShapeClass")]);
+        own.classes = own.instances([own.rdfs("Class"), own.owl("Class"), terms.sh("ShapeClass")]);
         own.properties =
-            own.instances(OWL_PROPERTIES.map(|name| own.owl(name)).into_iter().chain([own.term(RDF, "Property")]));
+            own.instances(OWL_PROPERTIES.map(|name| own.owl(name)).into_iter().chain([terms.named(RDF, "Property")]));
         own.datatypes = own.instances([own.rdfs("Datatype")]);
         own
     }
 
-    fn term(&self, namespace: &str, name: &str) -> Id {
-        self.terms.intern_iri(&[namespace, name].concat())
-    }
-
     pub fn owl(&self, name: &str) -> Id {
-        self.term(OWL, name)
+        self.terms.named(OWL, name)
     }
 
     pub fn rdfs(&self, name: &str) -> Id {
-        self.term(RDFS, name)
+        self.terms.named(RDFS, name)
     }
 
     pub fn objects(&self, subject: Id, predicate: Id) -> impl Iterator<Item = Id> + use<'a> {

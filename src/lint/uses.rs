@@ -2,10 +2,7 @@
 
 use crate::{
     rdf::{Id, Kind, Triple},
-    shapes::{
-        Graph, Shapes, Site,
-        walk::{self, Part},
-    },
+    shapes::{Graph, Shapes, Site, walk::Part},
     support::{Set, closure},
 };
 use oxrdf::NamedNode;
@@ -80,7 +77,7 @@ pub(super) fn all(graph: &Graph, shapes: &Shapes) -> Vec<Use> {
         let mut add = |iri: &NamedNode, role| {
             uses.push(Use { term: graph.terms.intern_iri(iri.as_str()), role, site: query.site });
         };
-        for part in Part::Pattern(walk::pattern_of(&query.algebra)).all() {
+        for part in Part::of(&query.algebra).all() {
             match part {
                 Part::Pattern(GraphPattern::Bgp { patterns }) => {
                     for pattern in patterns {

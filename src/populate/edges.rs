@@ -61,7 +61,7 @@ pub fn home(schema: &Schema, shape: ShapeId, root: ShapeId) -> ShapeId {
 
 impl Edges {
     pub fn new(prover: &Prover) -> Self {
-        let (translation, premises) = (prover.translation, prover.premises(prover.severities[0]));
+        let (translation, premises) = (prover.translation, prover.all_premises());
         let (shapes, mut edges) = (translation.shapes, Self { all: Vec::new(), by_root: Map::default() });
         let mut add = |shape, constraint, change, edit: &Edit| {
             let mut differences = Difference::all(premises.theory, &translation.edited(edit));

@@ -69,7 +69,7 @@ pub fn make(world: &World, terms: &Terms, options: &Options, run: Run) -> Result
     let logic = Logic::new(terms);
     let translation = Translation::new(&logic, &world.model);
     let prover = Prover::new(&translation, &world.shapes_graph);
-    let (finder, premises) = (Finder::new(&prover)?, prover.premises(prover.severities[0]));
+    let (finder, premises) = (Finder::new(&prover)?, prover.all_premises());
     if premises.theory.axioms().is_empty() {
         run.warn("no shape has both a target and a constraint, so there is nothing to make up");
     }

@@ -49,7 +49,7 @@ impl Maker<'_, '_> {
         {
             return Ok(plain);
         }
-        let label = Step::forward(logic.terms.intern_iri(&[RDFS, "label"].concat()));
+        let label = Step::forward(logic.terms.named(RDFS, "label"));
         Ok(match self.find(&[logic.formulas.and([selects, logic.formulas.has(label)])])? {
             labelled @ Answer::Graph(_) => labelled,
             Answer::Impossible | Answer::Unknown(_) => plain,

@@ -202,7 +202,7 @@ fn read_graph(terms: &Terms, path: &Path, keeps_labels: bool, options: &ScoreOpt
     let documents = vec![Document { source, format, base }];
     let merge = Merge { documents, letter: 'a', keeps_labels, keeps_graph_names: true };
     // Answers are already spread over the threads, and reading one has no progress worth showing.
-    let run = Run { jobs: 1, observer: &std::sync::Mutex::new(Vec::new()) };
+    let run = Run::QUIET;
     let (dictionary, [graph]) = load::load([merge], &options.contexts, run)?;
     let mut ids = vec![None; dictionary.len()];
     let mut intern =

@@ -128,7 +128,9 @@ impl Totals {
                 like.0.iter().enumerate().partition(|group| parts.iter().any(|part| part.cell.like == Some(group.0)));
             unmet.sort_by_key(|group| std::cmp::Reverse(group.1.count));
             let mut names: Vec<String> = unmet.iter().take(NAMED).map(|group| group.1.words(prefixes)).collect();
-            names.extend((unmet.len() > NAMED).then(|| format!("and {} more", unmet.len() - NAMED)));
+            if unmet.len() > NAMED {
+                names.push(format!("and {} more", unmet.len() - NAMED));
+            }
             let lack =
                 format!("--like cannot imitate {} of the report: {}", counted(unmet.len(), "group"), names.join(", "));
             match (met.is_empty(), unmet.is_empty()) {

@@ -5,7 +5,6 @@ use crate::{
     rdf::{
         Id, Index, Prefixes, Triple,
         read::{self, Document, Format},
-        vocab::SH,
     },
     record::no_world,
     shapes::Path,
@@ -47,7 +46,7 @@ impl Like {
         triples.dedup();
         let report = Index::new(triples.into_iter());
         let [component, path, detail] =
-            ["sourceConstraintComponent", "resultPath", "detail"].map(|name| terms.intern_iri(&[SH, name].concat()));
+            ["sourceConstraintComponent", "resultPath", "detail"].map(|name| terms.sh(name));
         // What is nested under `sh:detail` explains a result, and is none of its own.
         let is_result = |node: Id| report.subjects(detail, node).next().is_none();
         let mut counts = BTreeMap::<_, u64>::new();

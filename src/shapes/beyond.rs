@@ -5,7 +5,7 @@ use super::{
     SHAPES_GRAPH,
     graph::{Parsed, unsupported},
     parse::Parser,
-    walk::{self, Part},
+    walk::Part,
 };
 use oxrdf::NamedNode;
 use spargebra::{
@@ -42,7 +42,7 @@ const DECLARED: [&str; 2] = ["http://spinrdf.org/spin#MagicProperty", "http://da
 
 impl Parser<'_> {
     pub(super) fn check_patterns(&self, query: &spargebra::Query) -> Parsed<()> {
-        for part in Part::Pattern(walk::pattern_of(query)).all() {
+        for part in Part::of(query).all() {
             match part {
                 Part::Pattern(GraphPattern::Bgp { patterns }) => {
                     for pattern in patterns {

@@ -5,7 +5,7 @@ use crate::{
     rdf::{
         Id, Index, Kind, Prefixes, Terms,
         value::Value,
-        vocab::{OWL, RDFS, SH},
+        vocab::{OWL, RDFS},
         xsd,
     },
     support::{Map, Set, closure, limits, text},
@@ -58,8 +58,7 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(terms: &'a Terms<'a>, index: &'a Index, prefixes: &'a Prefixes) -> Self {
-        let predicates =
-            index.predicates().iter().filter_map(|&p| Some((terms.iri(p)?.strip_prefix(SH)?, p))).collect();
+        let predicates = index.predicates().iter().filter_map(|&p| Some((terms.sh_name(p)?, p))).collect();
         Self {
             terms,
             index,
@@ -93,12 +92,12 @@ impl<'a> Graph<'a> {
     }
 
     pub fn sh(&self, name: &str) -> Id {
-        self.terms.intern_iri(&[SH, name].concat())
+        self.terms.sh(name)
     }
 
     /// The name of a term of SHACL's own.
     pub fn sh_name(&self, term: Id) -> Option<&'a str> {
-        self.terms.iri(term)?.strip_prefix(SH)
+        self.terms.sh_name(term)
     }
 
     pub fn name(&self, term: Id) -> String {
@@ -267,7 +266,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn classes(&self) -> BTreeSet<Id> {
-        let [rdfs, owl] = [RDFS, OWL].map(|namespace| self.terms.intern_iri(&[namespace, "Class"].concat()));
+        let [rdfs, owl] = [RDFS, OWL].map(|namespace| self.terms.named(namespace, "Class"));
         self.instances([rdfs, owl, self.sh("ShapeClass")])
     }
 

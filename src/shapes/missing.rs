@@ -4,7 +4,7 @@ use super::{
     Expression, Head, Path, QueryId, Shapes,
     graph::Graph,
     tokens::{self, Kind, Token},
-    walk::{self, Part},
+    walk::Part,
 };
 use crate::{
     rdf::{Id, Terms},
@@ -154,7 +154,7 @@ impl Missing {
 
     /// On the solutions of a query, through the functions that it calls too.
     pub fn effect(&self, shapes: &Shapes, terms: &Terms, query: QueryId) -> Effect {
-        let whole = |query: QueryId| Part::Pattern(walk::pattern_of(&shapes[query].algebra));
+        let whole = |query: QueryId| Part::of(&shapes[query].algebra);
         let (mut effect, mut called) = (Effect::None, Set::default());
         let mut pending = vec![(query, whole(query), Effect::Adds)];
         while let Some((query, part, if_touched)) = pending.pop() {

@@ -3,7 +3,7 @@
 use super::{Path, Remark, Site};
 use crate::{
     rdf::{Id, Kind},
-    support::{Map, closure},
+    support::{Map, closure, text::counted},
 };
 use std::{cmp::Ordering, collections::BTreeSet, sync::Arc};
 
@@ -284,6 +284,19 @@ impl Check {
         matches!(self, Self::Closed(_) | Self::ClosedByTypes { .. })
     }
 
+    /// Whether it asks no more than that each value conforms to all the shapes that it holds.
+    pub fn is_conjunction(&self) -> bool {
+        matches!(self, Self::Property(_) | Self::Node(_) | Self::And(_))
+    }
+
+    /// The bound of a count, qualified or not.
+    pub fn count(&self) -> Option<Bound> {
+        match self {
+            Self::Count(bound) | Self::Qualified { bound, .. } => Some(*bound),
+            _ => None,
+        }
+    }
+
     /// Whether each value has to be a list.
     pub fn is_on_lists(&self) -> bool {
         matches!(self, Self::Members(_) | Self::ListLength(_) | Self::UniqueMembers)
@@ -377,6 +390,12 @@ impl Bound {
         }
     }
 
+    /// Such as "at least 2 values".
+    pub fn words(self, noun: &str) -> String {
+        let end = if matches!(self, Self::Min(_)) { "least" } else { "most" };
+        format!("at {end} {}", counted(self.number(), noun))
+    }
+
     pub fn number(self) -> u64 {
         let (Self::Min(number) | Self::Max(number)) = self;
         number
@@ -392,6 +411,15 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Less => "less than",
+            Self::LessOrEqual => "at most",
+            Self::Greater => "greater than",
+            Self::GreaterOrEqual => "at least",
+        }
+    }
+
     pub fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),

@@ -1,7 +1,7 @@
 //! How much a failure weighs.
 
 use super::{Check, ConstraintId, Shapes};
-use crate::rdf::{Id, Terms, vocab::SH};
+use crate::rdf::{Id, Terms};
 
 /// From the least to the worst. A severity that SHACL does not define counts as a violation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
@@ -38,7 +38,7 @@ impl Shapes {
     }
 
     pub fn severity(&self, constraint: ConstraintId, terms: &Terms) -> Severity {
-        let name = terms.iri(self.severity_term(constraint)).and_then(|iri| iri.strip_prefix(SH));
+        let name = terms.sh_name(self.severity_term(constraint));
         Severity::named(name.unwrap_or_default())
     }
 }

@@ -6,7 +6,7 @@ use super::{
     parse::Parser,
     syntax,
     tokens::{self, Token},
-    walk::{self, Part},
+    walk::Part,
 };
 use crate::{
     rdf::{
@@ -111,7 +111,7 @@ impl Parser<'_> {
     }
 
     fn check_calls(&mut self, query: &spargebra::Query) -> Parsed<()> {
-        for part in Part::Pattern(walk::pattern_of(query)).all() {
+        for part in Part::of(query).all() {
             let Part::Expression(Expression::FunctionCall(function, arguments)) = part else { continue };
             match function {
                 Function::Now => self.shapes.uses_now = true,
@@ -204,7 +204,7 @@ fn resolved(base: &str, iri: &str) -> Option<String> {
 
 /// `sh:prefixes/owl:imports*/sh:declare`.
 fn declarations(graph: &Graph, node: Id) -> Parsed<BTreeMap<String, BTreeSet<String>>> {
-    let imports = graph.terms.intern_iri(&[OWL, "imports"].concat());
+    let imports = graph.terms.named(OWL, "imports");
     let mut declared: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for holder in closure(graph.all(node, "prefixes"), |holder| graph.index.objects(holder, imports)) {
         for declaration in graph.all(holder, "declare") {
@@ -272,7 +272,7 @@ fn check_regex(pattern: Option<&Expression>, flags: Option<&Expression>) -> Pars
 }
 
 fn check_subqueries(text: &str, tokens: &[Token], query: &spargebra::Query) -> Parsed<()> {
-    let projections = Part::Pattern(walk::pattern_of(query)).all().filter_map(|part| match part {
+    let projections = Part::of(query).all().filter_map(|part| match part {
         Part::Pattern(GraphPattern::Project { variables, .. }) => Some(variables),
         _ => None,
     });

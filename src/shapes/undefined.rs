@@ -57,8 +57,8 @@ impl Parser<'_> {
         let (terms, index) = (self.graph.terms, self.graph.index);
         let Some(publisher) = terms.iri(shape).and_then(host) else { return false };
         let is_theirs = |ontology: &Id| terms.iri(*ontology).and_then(host) == Some(publisher);
-        let [defined_by, imports] = [(RDFS, "isDefinedBy"), (OWL, "imports")]
-            .map(|(namespace, name)| terms.intern_iri(&[namespace, name].concat()));
+        let [defined_by, imports] =
+            [(RDFS, "isDefinedBy"), (OWL, "imports")].map(|(namespace, name)| terms.named(namespace, name));
         let own = index.objects(user, defined_by).filter(is_theirs);
         let needed = closure(own, |ontology| index.objects(ontology, imports));
         let is_read = |ontology: Id| index.properties(ontology).len() > 1;

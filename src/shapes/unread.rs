@@ -79,7 +79,7 @@ impl Parser<'_> {
         for regime in self.unknown_regimes() {
             found.push((Site::node(regime), format!("the shapes ask for sh:entailment {}", graph.name(regime))));
         }
-        let shape_class = graph.terms.intern_iri(&[DASH, "ShapeClass"].concat());
+        let shape_class = graph.terms.named(DASH, "ShapeClass");
         if let Some(&class) = graph.instances([shape_class]).difference(&self.class_shapes).next() {
             found.push((
                 Site::node(class),

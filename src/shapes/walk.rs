@@ -20,6 +20,10 @@ pub fn pattern_of(query: &Query) -> &GraphPattern {
 }
 
 impl<'q> Part<'q> {
+    pub fn of(query: &'q Query) -> Self {
+        Self::Pattern(pattern_of(query))
+    }
+
     /// This part and all inside it, each before its own parts.
     pub fn all(self) -> impl Iterator<Item = Self> {
         let mut pending = vec![self];

@@ -185,7 +185,9 @@ impl Ancestry {
         let (mut leaves, mut open) = (Vec::new(), vec![0]);
         while let Some(at) = open.pop() {
             if let Some(premises) = reasons[at].take() {
-                leaves.extend(stands(at).then_some(at));
+                if stands(at) {
+                    leaves.push(at);
+                }
                 open.extend(premises);
             }
         }

@@ -199,7 +199,7 @@ impl Solver<'_> {
         let mut add: Vec<Triple> = opening.lead.iter().copied().chain([step.triple(node, term)]).collect();
         if detail == Mistake::Wrapped {
             let value = old.filter(|&old| self.terms.is_literal(old)).or_else(|| self.proposer.ordinary(opening.spot));
-            add.extend(value.map(|value| Triple::new(term, self.terms.intern_iri(&[RDF, "value"].concat()), value)));
+            add.extend(value.map(|value| Triple::new(term, self.terms.named(RDF, "value"), value)));
             add.sort_unstable();
         }
         let edits = Delta { delete: old.map(|old| step.triple(node, old)).into_iter().collect(), add };

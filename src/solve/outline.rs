@@ -35,7 +35,7 @@ impl Outline {
 fn conditions(shapes: &Shapes) -> BTreeSet<ShapeId> {
     closure(shapes.rules.iter().flat_map(|rule| &rule.conditions).copied(), |shape| {
         let checks = shapes[shape].constraints.iter().map(|&constraint| &shapes[constraint].check);
-        let needed = checks.filter(|check| matches!(check, Check::Property(_) | Check::Node(_) | Check::And(_)));
+        let needed = checks.filter(|check| check.is_conjunction());
         needed.flat_map(Check::shapes).copied()
     })
 }
@@ -50,7 +50,7 @@ fn branches(shapes: &Shapes, constraint: ConstraintId) -> Vec<(ShapeId, u32)> {
         for &shape in check.shapes().iter().filter(keeps_value).filter(|&&shape| seen.insert(shape)) {
             match check {
                 Check::Or(_) | Check::Xone(_) => found.extend(shapes.properties(shape).next().map(|_| (shape, depth))),
-                Check::Node(_) | Check::Property(_) | Check::And(_) => {
+                _ if check.is_conjunction() => {
                     pending.extend(shapes[shape].constraints.iter().map(|&inner| (inner, depth + 1)));
                 }
                 _ => {}

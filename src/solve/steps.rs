@@ -10,6 +10,23 @@ use crate::{
 };
 use std::cmp::Ordering;
 
+/// A term for an opening, with what counts against it.
+struct Ranked {
+    /// It does not turn the verdict by itself.
+    is_idle: bool,
+    /// It has misfits that no later edit can mend.
+    is_final: bool,
+    misfits: usize,
+    offer: Offer,
+    opening: Opening,
+}
+
+impl Ranked {
+    fn term(&self) -> Id {
+        self.offer.0
+    }
+}
+
 impl Solver<'_> {
     /// As [`Self::solve`], for one value, by editing that value's own properties.
     pub fn solve_in_place(
@@ -98,7 +115,7 @@ impl Solver<'_> {
         merit: &dyn Fn(Id) -> Option<bool>,
     ) -> Vec<(Id, Alternative)> {
         let aim = Aim { node, constraint: carrier, polarity: Violate, depth: 0 };
-        let mut ranked: Vec<(_, Offer, Opening)> = Vec::new();
+        let mut ranked = Vec::new();
         for opening in self.openings(aim, old) {
             let offers = self.proposer.telling(Spot { old, ..opening.spot }, carrier, constraint, polarity.verdict());
             let offers = offers.into_iter().filter(|offer| offer.0 != node && self.fits(opening.spot, offer.0));
@@ -110,17 +127,18 @@ impl Solver<'_> {
                 }
                 // What a node lacks can be added afterwards, most freely if it is new.
                 let is_final = misfits > 0 && !(self.terms.is_new(offer.0) && self.is_editable(offer.0));
-                ranked.push(((!turns, is_final, misfits), offer, opening.clone()));
+                ranked.push(Ranked { is_idle: !turns, is_final, misfits, offer, opening: opening.clone() });
             }
         }
-        ranked.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| self.nearer(constraint, a.1.0, b.1.0)));
+        let rank = |own: &Ranked| (own.is_idle, own.is_final, own.misfits);
+        ranked.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| self.nearer(constraint, a.term(), b.term())));
         // The best of each opening, and of each kind of term, before the second best of any.
-        let sort = |entry: &(_, Offer, Opening)| (entry.2.spot.old.is_some(), self.terms.kind(entry.1.0));
-        let mut order: Vec<usize> = (0..ranked.len()).collect();
-        order.sort_by_cached_key(|&at| {
-            (ranked[at].0.0, ranked[..at].iter().filter(|earlier| sort(earlier) == sort(&ranked[at])).count())
+        let sort = |own: &Ranked| (own.opening.spot.old.is_some(), self.terms.kind(own.term()));
+        let mut order: Vec<(usize, &Ranked)> = ranked.iter().enumerate().collect();
+        order.sort_by_cached_key(|&(at, own)| {
+            (own.is_idle, ranked[..at].iter().filter(|earlier| sort(earlier) == sort(own)).count())
         });
-        order.into_iter().map(|at| (ranked[at].1.0, self.put(aim, &ranked[at].2, ranked[at].1))).collect()
+        order.into_iter().map(|(_, own)| (own.term(), self.put(aim, &own.opening, own.offer))).collect()
     }
 
     /// The place of `old`, and one for a further value.

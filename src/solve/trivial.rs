@@ -11,7 +11,7 @@ pub fn all(shapes: &Shapes, rdf_type: Id) -> Vec<bool> {
     loop {
         let always = |shape: &ShapeId| shapes[*shape].constraints.iter().all(|constraint| trivial[constraint.index()]);
         let follows = |&id: &ConstraintId| match &shapes[id].check {
-            Check::Node(_) | Check::Property(_) | Check::And(_) => shapes[id].check.shapes().iter().all(always),
+            check if check.is_conjunction() => check.shapes().iter().all(always),
             Check::Or(members) => members.iter().any(always),
             _ => false,
         };

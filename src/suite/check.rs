@@ -25,7 +25,9 @@ impl Suite {
                 let path = format!("{inside}{}", entry.file_name().to_string_lossy());
                 if entry.file_type().at(&path)?.is_dir() && !listed.contains(&*path) {
                     pending.push(format!("{path}/"));
-                    found.extend(file::IN_CASE.iter().any(|name| entry.path().join(name).exists()).then_some(path));
+                    if file::IN_CASE.iter().any(|name| entry.path().join(name).exists()) {
+                        found.push(path);
+                    }
                 }
             }
         }

@@ -2,13 +2,13 @@
 
 use super::{Row, Suite, layout::file};
 use crate::{
-    rdf::{Id, Prefixes, literal, turtle, vocab::SH},
+    rdf::{Id, Prefixes, literal, turtle},
     record::{Failure, GraphMode},
     shapes::{Check, Target},
     support::{error::Result, run::Run, staging::Staging, text::percent_encoded_path},
     world::World,
 };
-use std::{io::Write, sync::Mutex};
+use std::io::Write;
 
 /// Adds the manifest to a suite that is otherwise whole, if a W3C test runner would get the same results.
 pub fn write(staging: &Staging, world: &World, run: Run) -> Result<()> {
@@ -67,7 +67,7 @@ fn reads_alike(suite: &Suite, world: &World, run: Run) -> Result<bool> {
     let mut inputs = suite.inputs();
     (inputs.ontology, inputs.options.graph_mode, inputs.options.infer) = (Vec::new(), GraphMode::Data, false);
     inputs.options.rdfs = false;
-    let alone = World::load(inputs, Run { observer: &Mutex::new(Vec::new()), ..run })?;
+    let alone = World::load(inputs, run.quietly())?;
     if !alone.baseline().is_empty() {
         return Ok(false);
     }
@@ -92,7 +92,7 @@ fn write_test(
     let terms = &world.terms();
     let mut report = suite.report(terms, row)?.unwrap_or_default();
     // A runner compares the messages that a test lists, and each validator words its own.
-    report.retain(|quad| terms.iri(quad.triple.p).and_then(|iri| iri.strip_prefix(SH)) != Some("resultMessage"));
+    report.retain(|quad| terms.sh_name(quad.triple.p) != Some("resultMessage"));
     let own =
         |id: Id| terms.text(id).strip_prefix("_:").map_or(id, |label| terms.intern(&format!("_:t{number}_{label}")));
     let triples = report.iter().map(|quad| quad.map(own).triple);

@@ -77,6 +77,14 @@ impl From<io::Error> for Error {
     }
 }
 
+/// `None` if the work passed a limit. A search drops such a try, and goes on.
+pub fn within_limits<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind == ErrorKind::Limit => Ok(None),
+        result => result.map(Some),
+    }
+}
+
 /// Names the place where an error happened.
 pub trait At<T> {
     fn at(self, place: impl Display) -> Result<T>;

@@ -14,6 +14,15 @@ use std::{
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// What a folder holds, sorted. Editors and macOS leave hidden files with the extension of the real ones.
+pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
+    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    paths.sort();
+    Ok(paths)
+}
+
 pub type Reader = Box<dyn Read + Send>;
 
 /// Somewhere to read from.

@@ -35,7 +35,21 @@ pub struct Run<'a> {
     pub observer: &'a dyn Observer,
 }
 
+struct Deaf;
+
+impl Observer for Deaf {
+    fn warn(&self, _: &str) {}
+}
+
 impl Run<'_> {
+    /// On one thread, and heard by nobody.
+    pub const QUIET: Run<'static> = Run { jobs: 1, observer: &Deaf };
+
+    /// The same threads, heard by nobody.
+    pub fn quietly(self) -> Self {
+        Self { observer: &Deaf, ..self }
+    }
+
     pub fn warn(&self, message: impl AsRef<str>) {
         self.observer.warn(message.as_ref());
     }

@@ -309,7 +309,7 @@ impl<'a> Context<'a> {
             (SKOS, "prefLabel"),
             (SKOS, "definition"),
         ];
-        let predicates = names.map(|(namespace, name)| terms.intern_iri(&[namespace, name].concat()));
+        let predicates = names.map(|(namespace, name)| terms.named(namespace, name));
         let mentioned: BTreeSet<Id> = excerpt.shapes.iter().flat_map(|triple| [triple.s, triple.o]).collect();
         let of = |term: Id| {
             let pairs = [&world.shapes_graph, &world.ontology].into_iter().flat_map(|graph| graph.properties(term));

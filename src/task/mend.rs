@@ -8,7 +8,7 @@ use crate::{
     solve::{Guesser, Limits, Refinement, Setting, Solver},
     support::{
         Set,
-        error::{ErrorKind, Result},
+        error::{Result, within_limits},
     },
 };
 
@@ -90,10 +90,7 @@ impl<'a> Refinement for Mender<'a> {
         if !self.task.world.model.is_writable(self.terms, edits.add.iter().copied()) {
             return Ok(None);
         }
-        let (graph, failures) = match self.judge(&edits) {
-            Err(error) if error.kind() == ErrorKind::Limit => return Ok(None),
-            judged => judged?,
-        };
+        let Some((graph, failures)) = within_limits(self.judge(&edits))? else { return Ok(None) };
         let is_stuck = failures.iter().any(|failure| tried.last() == Some(&failure.identity()));
         // A mend that uncovers another failure is still a step, since that one may be easier.
         let is_step = before.is_none_or(|before| !is_stuck && failures.len() <= before + 1);

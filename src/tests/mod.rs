@@ -26,7 +26,7 @@ use crate::{
     support::{
         error::Result,
         input::Source,
-        run::{Observer, Run, on_deep_stack},
+        run::{Run, on_deep_stack},
     },
     world::{Inputs, World},
 };
@@ -43,13 +43,7 @@ const PREFIXES: &str = "PREFIX : <http://e/> PREFIX sh: <http://www.w3.org/ns/sh
 PREFIX rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>\n";
 
-struct Deaf;
-
-impl Observer for Deaf {
-    fn warn(&self, _: &str) {}
-}
-
-const RUN: Run = Run { jobs: 1, observer: &Deaf };
+const RUN: Run = Run::QUIET;
 
 /// Random choices. It takes `&self` so that calls can nest.
 pub struct Dice {

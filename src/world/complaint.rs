@@ -27,6 +27,13 @@ pub struct Complaint {
     pub message: String,
 }
 
+impl Complaint {
+    /// In one line.
+    pub fn gist(&self) -> String {
+        format!("{}, against {}", self.fact, self.name)
+    }
+}
+
 impl Schema {
     pub fn complaint(&self, validator: &Validator, failure: &Failure) -> Complaint {
         self.complain(validator, failure, self.options.keep_labels)
@@ -45,8 +52,7 @@ impl Schema {
 
     /// As [`Self::account`], in one line.
     pub fn gist(&self, validator: &Validator, failure: &Failure) -> String {
-        let Complaint { name, fact, .. } = self.complain(validator, failure, true);
-        format!("{fact}, against {name}")
+        self.complain(validator, failure, true).gist()
     }
 
     fn complain(&self, validator: &Validator, failure: &Failure, shows_labels: bool) -> Complaint {
@@ -93,10 +99,7 @@ impl Schema {
     fn causes(&self, validator: &Validator, failure: &Failure, shows_labels: bool) -> Vec<(usize, String)> {
         let line = |(position, (depth, cause)): (usize, (usize, Failure))| match position {
             CAUSES => (1, "and more".to_owned()),
-            _ => {
-                let Complaint { name, fact, .. } = self.complain(validator, &cause, shows_labels);
-                (depth, format!("{fact}, against {name}"))
-            }
+            _ => (depth, self.complain(validator, &cause, shows_labels).gist()),
         };
         validator.causes(failure).skip(1).take(CAUSES + 1).enumerate().map(line).collect()
     }

@@ -3,9 +3,9 @@
 use super::Schema;
 use crate::{
     engine::Failure,
-    rdf::{Id, Terms, literal::language_matches, vocab::SH},
+    rdf::{Id, Terms, literal::language_matches},
     record,
-    shapes::{Bound, Check, Comparison, Component, ConstraintId, Pair, Shapes},
+    shapes::{Check, Component, ConstraintId, Pair, Shapes},
 };
 
 /// By constraint.
@@ -26,11 +26,7 @@ impl Labels {
                     Component::Shacl(name) => name.to_owned(),
                     Component::Custom(iri) => terms.text(iri).to_owned(),
                 },
-                severity: terms
-                    .iri(severity)
-                    .and_then(|iri| iri.strip_prefix(SH))
-                    .unwrap_or(terms.text(severity))
-                    .to_owned(),
+                severity: terms.sh_name(severity).unwrap_or(terms.text(severity)).to_owned(),
                 path: shapes.path_of(shapes[id].shape).map(|path| path.sparql(terms)),
             }
         };
@@ -87,16 +83,6 @@ impl Schema {
     pub(super) fn default_message(&self, terms: &Terms, constraint: ConstraintId) -> String {
         let text = |term: &Id| terms.text(*term);
         let listed = |members: &[Id]| members.iter().map(text).collect::<Vec<_>>().join(", ");
-        let bounded = |bound: &Bound, noun: &str| match *bound {
-            Bound::Min(least) => format!("at least {}", crate::support::text::counted(least, noun)),
-            Bound::Max(most) => format!("at most {}", crate::support::text::counted(most, noun)),
-        };
-        let compared = |comparison: &Comparison| match comparison {
-            Comparison::Less => "less than",
-            Comparison::LessOrEqual => "at most",
-            Comparison::Greater => "greater than",
-            Comparison::GreaterOrEqual => "at least",
-        };
         let shape = |shape: &crate::shapes::ShapeId| {
             Some(self.shapes()[*shape].node)
                 .filter(|&node| !terms.is_blank(node))
@@ -109,13 +95,13 @@ impl Schema {
             Check::AnyDatatype(datatypes) => format!("a well-formed literal of one of the types {}", listed(datatypes)),
             Check::SingleLine => "text with no line break".to_owned(),
             Check::Members(inner) => format!("a list whose members conform to {}", shape(inner)),
-            Check::ListLength(bound) => format!("a list of {}", bounded(bound, "member")),
+            Check::ListLength(bound) => format!("a list of {}", bound.words("member")),
             Check::UniqueMembers => "a list with no member twice".to_owned(),
             Check::ClosedByTypes { .. } => "only the predicates that the shapes of the node's types list".to_owned(),
             Check::NodeKind(kind) => format!("a node of kind {}", kind.name),
-            Check::Count(bound) => bounded(bound, "value"),
-            Check::Range(comparison, bound) => format!("a value that is {} {}", compared(comparison), text(bound)),
-            Check::Length(bound) => bounded(bound, "character"),
+            Check::Count(bound) => bound.words("value"),
+            Check::Range(comparison, bound) => format!("a value that is {} {}", comparison.words(), text(bound)),
+            Check::Length(bound) => bound.words("character"),
             Check::Pattern(regex) => format!("a value that matches {}", regex.pattern),
             Check::LanguageIn(ranges) => format!("text in one of the languages {}", ranges.join(", ")),
             Check::UniqueLang => "at most one value in each language".to_owned(),
@@ -123,7 +109,7 @@ impl Schema {
             Check::Pair(Pair::Disjoint, other) => format!("no value that {} has too", text(other)),
             Check::Pair(Pair::Subset, other) => format!("only values that {} has too", text(other)),
             Check::Pair(Pair::Ordered(comparison), other) => {
-                format!("a value that is {} each value of {}", compared(comparison), text(other))
+                format!("a value that is {} each value of {}", comparison.words(), text(other))
             }
             Check::Not(inner) => format!("a value that does not conform to {}", shape(inner)),
             Check::Node(inner) | Check::Property(inner) => format!("a value that conforms to {}", shape(inner)),
@@ -131,7 +117,7 @@ impl Schema {
             Check::Or(_) => "a value that conforms to one of the listed shapes".to_owned(),
             Check::Xone(_) => "a value that conforms to exactly one of the listed shapes".to_owned(),
             Check::Qualified { shapes, bound, .. } => {
-                format!("{} conforming to {}", bounded(bound, "value"), shape(&shapes[0]))
+                format!("{} conforming to {}", bound.words("value"), shape(&shapes[0]))
             }
             Check::Closed(_) => "only the predicates that the closed shape lists".to_owned(),
             Check::HasValue(value) => format!("the value {}", text(value)),

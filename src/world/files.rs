@@ -10,8 +10,8 @@ use crate::{
     shapes::vocabulary::{TELLING_NAMES, is_said_of_shapes},
     support::{
         Set,
-        error::{At, Error, Result},
-        input::Source,
+        error::{Error, Result},
+        input::{Source, visible_entries},
         run::Run,
     },
 };
@@ -27,7 +27,7 @@ pub(super) fn documents(sources: Vec<Source>, role: Role, options: &Options) -> 
     let mut all = Vec::new();
     for source in sources {
         match source.path().filter(|path| path.is_dir()) {
-            Some(folder) => all.extend(entries(folder)?.into_iter().filter(|path| is_rdf(path)).map(Source::File)),
+            Some(folder) => all.extend(rdf_files_in(folder)?.into_iter().map(Source::File)),
             None => all.push(source),
         }
     }
@@ -58,13 +58,20 @@ fn is_rdf(path: &Path) -> bool {
     Format::of_path(path).is_some() && !path.is_dir()
 }
 
-/// Sorted. Editors and macOS leave hidden files with the extension of the real ones.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.at(folder.display())?;
-    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-    paths.sort();
-    Ok(paths)
+/// The files that are read when these paths are given as a graph.
+pub fn files_of(paths: impl Iterator<Item = impl AsRef<Path>>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        match path.as_ref() {
+            folder if folder.is_dir() => files.extend(rdf_files_in(folder)?),
+            file => files.push(file.to_owned()),
+        }
+    }
+    Ok(files)
+}
+
+fn rdf_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(visible_entries(folder)?.into_iter().filter(|path| is_rdf(path)).collect())
 }
 
 /// The RDF files at any depth, the nearest first.
@@ -73,12 +80,12 @@ pub(super) fn rdf_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn paths_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut found, mut seen, mut next) = (entries(folder)?, Set::default(), 0);
+    let (mut found, mut seen, mut next) = (visible_entries(folder)?, Set::default(), 0);
     // Links can lead in a circle.
     seen.extend(folder.canonicalize());
     while let Some(path) = found.get(next) {
         if path.is_dir() && path.canonicalize().is_ok_and(|real| seen.insert(real)) {
-            found.extend(entries(path).unwrap_or_default());
+            found.extend(visible_entries(path).unwrap_or_default());
         }
         next += 1;
     }
@@ -110,7 +117,7 @@ pub(super) fn check_folders(inputs: &Inputs, run: Run) -> Result<()> {
             // Examples and data are often kept beside the shapes.
             let needed = unread.iter().find(|path| role != Role::Shapes || may_have_shapes(path, &inputs.options));
             let note = needed.or(unread.first()).map(|path| not_read(path, unread.len()));
-            if !entries(folder)?.iter().any(|path| is_rdf(path)) {
+            if rdf_files_in(folder)?.is_empty() {
                 let error = Error::input("this folder holds no RDF file").at(folder.display());
                 return Err(note.into_iter().fold(error, Error::hint));
             }

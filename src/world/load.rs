@@ -88,8 +88,7 @@ impl World {
         let (has_shapes, skips) = (inputs.needs_shapes || inputs.has_shapes(), inputs.skips());
         let Graphs { mut dictionary, loaded: [data, shapes, ontology], paths, unmet, query_bases } =
             graphs::read(&mut inputs, run)?;
-        let quiet = Mutex::new(Vec::new());
-        let of_shapes = if inputs.lists_faults { Run { observer: &quiet, ..run } } else { run };
+        let of_shapes = if inputs.lists_faults { run.quietly() } else { run };
         let Inputs {
             options,
             strict,

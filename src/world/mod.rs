@@ -15,6 +15,7 @@ mod schema;
 mod spelling;
 mod warnings;
 
+pub use files::files_of;
 pub use load::Inputs;
 pub use names::Name;
 pub use schema::Schema;

@@ -55,7 +55,7 @@ impl Schema {
         let (mut route, mut path) = (Vec::new(), None);
         for step in holders.into_iter().chain([constraint]) {
             if let Some(own) = shapes.path_of(shapes[step].shape) {
-                route.push(path.insert(self.prefixes.shorten_all(&own.sparql(terms))).clone());
+                route.push(path.insert(self.path_name(own)).clone());
             }
             if step != constraint && !matches!(shapes[step].check, Check::Property(_)) {
                 route.push(self.parameter(step));
@@ -115,8 +115,13 @@ impl Schema {
         turtle::short(&self.prefixes, terms.text(term)).into_owned()
     }
 
+    /// A path of the shapes as SPARQL would write it.
+    pub fn path_name(&self, path: &Path) -> String {
+        self.prefixes.shorten_all(&path.sparql(&self.terms()))
+    }
+
     /// A term of the shapes, whose blank-node labels mean nothing to a reader.
-    fn constant(&self, terms: &Terms, term: Id) -> String {
+    pub fn constant(&self, terms: &Terms, term: Id) -> String {
         if terms.is_blank(term) { "[]".to_owned() } else { self.term_name(terms, term) }
     }
 
@@ -170,7 +175,7 @@ impl Schema {
                 words.into_iter().flatten().collect::<Vec<_>>().join(" ")
             };
             let inside = match shapes.path_of(shape) {
-                Some(path) => Some(format!("sh:path {}", self.prefixes.shorten_all(&path.sparql(terms)))),
+                Some(path) => Some(format!("sh:path {}", self.path_name(path))),
                 None => shapes[shape].constraints.iter().filter(|_| looks_inside).map(statement).min(),
             };
             format!("[{}]", inside.unwrap_or_default())

@@ -5,7 +5,7 @@ use crate::{
     record::{Options, Role},
     support::{error::Result, input::Source, run::Run},
 };
-use std::{io::Cursor, sync::Mutex};
+use std::io::Cursor;
 
 impl World {
     /// The world that these N-Quads would give on stdin, with the same labels, ids and digest. [`World::new`] is far
@@ -21,7 +21,7 @@ impl World {
             skipped_before: Some(self.shapes().skipped.iter().cloned().collect()),
             ..Inputs::default()
         };
-        let mut world = Self::load(inputs, Run { observer: &Mutex::new(Vec::new()), ..run })?;
+        let mut world = Self::load(inputs, run.quietly())?;
         world.paths.clone_from(&self.paths);
         world.paths.remove(&Role::Data);
         let schema = world.schema_mut();

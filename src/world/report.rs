@@ -3,7 +3,7 @@
 use super::Schema;
 use crate::{
     engine::Failure,
-    rdf::{Id, Terms, Triple, literal, vocab::SH},
+    rdf::{Id, Terms, Triple, literal},
     shapes::{Check, Component, Path},
 };
 
@@ -24,7 +24,7 @@ impl Schema {
             messages.take(failure.repeats as usize + 1).map(move |messages| (failure, messages))
         });
         let results: Vec<_> = repeated.map(|result| (report.node(), result)).collect();
-        report.triples.push(Triple::new(root, rdf_type, report.sh("ValidationReport")));
+        report.triples.push(Triple::new(root, rdf_type, terms.sh("ValidationReport")));
         report.add(
             root,
             "conforms",
@@ -35,7 +35,7 @@ impl Schema {
             let (check, source) = (&shapes[failure.constraint].check, shapes.source(failure.constraint));
             let path = failure.path.or_else(|| Some(report.path(&shapes[source.path?])));
             let component = match check.component() {
-                Component::Shacl(name) => report.sh(&[name, "ConstraintComponent"].concat()),
+                Component::Shacl(name) => terms.sh(&[name, "ConstraintComponent"].concat()),
                 Component::Custom(iri) => iri,
             };
             let constraint = match check {
@@ -43,7 +43,7 @@ impl Schema {
                 Check::Expression { node, .. } => Some(*node),
                 _ => None,
             };
-            report.triples.push(Triple::new(node, rdf_type, report.sh("ValidationResult")));
+            report.triples.push(Triple::new(node, rdf_type, terms.sh("ValidationResult")));
             report.add(node, "focusNode", [failure.focus]);
             report.add(node, "resultPath", path);
             report.add(node, "value", failure.value);
@@ -65,10 +65,6 @@ impl Schema {
 }
 
 impl Report<'_> {
-    fn sh(&self, name: &str) -> Id {
-        self.terms.intern_iri(&[SH, name].concat())
-    }
-
     /// A blank node whose label no input has.
     fn node(&mut self) -> Id {
         loop {
@@ -81,7 +77,7 @@ impl Report<'_> {
     }
 
     fn add(&mut self, subject: Id, name: &str, objects: impl IntoIterator<Item = Id>) {
-        let predicate = self.sh(name);
+        let predicate = self.terms.sh(name);
         self.triples.extend(objects.into_iter().map(|object| Triple::new(subject, predicate, object)));
     }
 

@@ -8,7 +8,7 @@ use crate::{
     shapes::{self, ConstraintId, Shapes},
     support::{Map, error::Result, run::Run},
 };
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub struct Schema {
     pub options: Options,
@@ -172,7 +172,7 @@ impl Schema {
         });
         let mut dictionary = Dictionary::of(texts);
         // Whatever there was to warn of was said when they were loaded.
-        let quiet = Run { observer: &Mutex::new(Vec::new()), jobs: 1 };
+        let quiet = Run::QUIET;
         let mut compiled = Vec::new();
         for schema in schemas {
             let uncompiled = schema.uncompiled(&Terms::new(&dictionary));

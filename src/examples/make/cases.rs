@@ -107,8 +107,10 @@ impl Maker<'_> {
         explainer.target(focus, shape)?;
         explainer.verdict(focus, shape)?;
         let triples = standing_alone(world, terms, &mut explainer)?;
-        let judge =
-            |graph: &Graph| Ok(graph.validator().is_focus(focus, shape).then_some([graph.failures().len(), 0, 0, 0]));
+        let judge = |graph: &Graph| {
+            let flaws = Flaws { results: graph.failures().len(), ..Flaws::default() };
+            Ok(graph.validator().is_focus(focus, shape).then_some(flaws))
+        };
         let Some(mut shrinker) = Shrinker::new(world, terms, &judge, triples)? else { return Ok(None) };
         shrinker.shrink()?;
         let (topic, names) = (Topic::Minimal(shape), Names::of_topic(world, Topic::Minimal(shape), shape, shape));
@@ -116,19 +118,13 @@ impl Maker<'_> {
     }
 }
 
-/// In order: whether the graph would fail without the constraint, its results, its distance from a minimum count, and
-/// the nested failures that are beside the point.
 fn flaws(graph: &Graph, constraint: ConstraintId) -> Result<Option<Flaws>> {
     let causes = graph.causes();
     let own = causes.iter().filter(|cause| cause.constraint == constraint);
     let Some(lack) = own.map(|failure| lack(graph, failure)).min() else { return Ok(None) };
     let is_guarded = graph.guards(constraint)?;
-    Ok(Some([
-        usize::from(!is_guarded),
-        graph.failures().len(),
-        lack,
-        if is_guarded { 0 } else { strays(graph, constraint) },
-    ]))
+    let strays = if is_guarded { 0 } else { strays(graph, constraint) };
+    Ok(Some(Flaws { is_masked: !is_guarded, results: graph.failures().len(), lack, strays }))
 }
 
 /// How many values a failure of a minimum count lacks, beyond the one that makes it fail.

@@ -4,7 +4,6 @@ use super::names::{Names, folded};
 use crate::{
     examples::{
         Verdict,
-        find::documents,
         manifest::{self, Manifest},
     },
     rdf::Terms,
@@ -15,7 +14,7 @@ use crate::{
         run::Run,
         staging::{Staging, check_settled},
     },
-    world::World,
+    world::{World, files_of},
 };
 use std::{
     collections::BTreeMap,
@@ -61,7 +60,9 @@ impl Folder {
             for entry in entries {
                 let name = format!("{inside}{}", entry.file_name().to_string_lossy());
                 let is_folder = entry.file_type().at(entry.path().display())?.is_dir();
-                pending.extend((is_folder && inside.is_empty()).then(|| format!("{name}/")));
+                if is_folder && inside.is_empty() {
+                    pending.push(format!("{name}/"));
+                }
                 let known = present.entry(folded(&name)).or_insert((name.clone(), is_folder));
                 *known = (name, is_folder).min(known.clone());
             }
@@ -188,7 +189,7 @@ impl Folder {
 
     /// The path from this folder to each file of the shapes.
     pub fn shapes_paths(&self, world: &World) -> Result<Vec<String>> {
-        documents(world.shapes_files())?.iter().map(|file| self.path_to(file)).collect()
+        files_of(world.shapes_files())?.iter().map(|file| self.path_to(file)).collect()
     }
 
     /// The path of a file from this folder, which need not exist yet.

@@ -61,7 +61,7 @@ pub fn make(world: &World, origin: Origin, to: Destination, run: Run) -> Result<
     let (model, logic) = (world.schema.model(&terms, [])?, Logic::new(&terms));
     let translation = Translation::new(&logic, &model);
     let prover = Prover::new(&translation, &world.shapes_graph);
-    let (standings, premises) = (Standings::new(&prover), prover.premises(prover.severities[0]));
+    let (standings, premises) = (Standings::new(&prover), prover.all_premises());
     let mut stock = Stock::new(&maker, &translation, Edges::new(&prover), to.folder);
     entries.into_iter().try_for_each(|(name, entry)| stock.review(name, entry, &standings))?;
 

@@ -104,7 +104,9 @@ impl Speller<'_> {
         let mut whole = Vec::new();
         for &step in steps() {
             whole.push(self.path(shapes[step].shape));
-            whole.extend((!matches!(shapes[step].check, Check::Property(_))).then(|| self.parameter(step)));
+            if !matches!(shapes[step].check, Check::Property(_)) {
+                whole.push(self.parameter(step));
+            }
         }
         let argument = vec![self.argument(constraint)];
         let with_prefix = vec![self.world.name(constraint).path.unwrap_or_default(), self.parameter(constraint)];

@@ -6,14 +6,23 @@ use crate::{
     rdf::{Id, Terms, Triple},
     support::{
         Set, closure,
-        error::{ErrorKind, Result},
+        error::{Result, within_limits},
         limits,
     },
     world::World,
 };
 
-/// How far a graph is from the best that it could be. The earlier numbers count for more.
-pub type Flaws = [usize; 4];
+/// How far a graph is from the best that it could be. The earlier fields count for more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Flaws {
+    /// It would fail without the constraint too.
+    pub is_masked: bool,
+    pub results: usize,
+    /// Its distance from a minimum count.
+    pub lack: usize,
+    /// The nested failures that are beside the point.
+    pub strays: usize,
+}
 
 /// Gives the flaws of a graph, or none if it misses the point altogether.
 pub type Judge<'a> = &'a dyn Fn(&Graph) -> Result<Option<Flaws>>;
@@ -52,13 +61,13 @@ pub struct Shrinker<'a> {
     judge: Judge<'a>,
     /// Sorted.
     pub triples: Vec<Triple>,
-    flaws: Flaws,
+    flaws: Option<Flaws>,
 }
 
 impl<'a> Shrinker<'a> {
     /// None if the graph misses the point.
     pub fn new(world: &'a World, terms: &'a Terms, judge: Judge<'a>, triples: Vec<Triple>) -> Result<Option<Self>> {
-        let mut shrinker = Self { world, terms, judge, triples: Vec::new(), flaws: [usize::MAX; 4] };
+        let mut shrinker = Self { world, terms, judge, triples: Vec::new(), flaws: None };
         Ok(shrinker.attempt(triples)?.then_some(shrinker))
     }
 
@@ -66,14 +75,13 @@ impl<'a> Shrinker<'a> {
     fn attempt(&mut self, triples: Vec<Triple>) -> Result<bool> {
         let (triples, mut worst) = (sorted(triples), Flaws::default());
         for graph in Graph::both(self.world, self.terms, &triples) {
-            match graph.and_then(|graph| (self.judge)(&graph)) {
-                Ok(Some(flaws)) if flaws <= self.flaws => worst = worst.max(flaws),
-                // Rules may run away once the triple that stopped them is gone.
-                Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
+            // Rules may run away once the triple that stopped them is gone.
+            match within_limits(graph.and_then(|graph| (self.judge)(&graph)))?.flatten() {
+                Some(flaws) if self.flaws.is_none_or(|before| flaws <= before) => worst = worst.max(flaws),
                 _ => return Ok(false),
             }
         }
-        (self.triples, self.flaws) = (triples, worst);
+        (self.triples, self.flaws) = (triples, Some(worst));
         Ok(true)
     }
 

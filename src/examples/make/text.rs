@@ -103,8 +103,7 @@ impl Maker<'_> {
 }
 
 fn path_words(world: &World, shape: ShapeId) -> String {
-    let path = world.shapes().path_of(shape).map(|path| path.sparql(&world.terms())).unwrap_or_default();
-    world.prefixes.shorten_all(&path)
+    world.shapes().path_of(shape).map(|path| world.path_name(path)).unwrap_or_default()
 }
 
 /// A nested shape by its name, or else by what it asks.

@@ -1,6 +1,6 @@
 //! What people added to a manifest, which stays when `examples` writes it again.
 
-use super::{HEADING, OWN, read::Reader, term};
+use super::{HEADING, OWN, read::Reader};
 use crate::{
     examples::claims::Claim,
     rdf::{
@@ -49,7 +49,7 @@ impl Additions {
         let (terms, vocab, root) = (reader.terms, reader.terms.vocab(), reader.terms.intern("<>"));
         let our_tests: Set<Id> = our_tests(reader).collect();
         let mut ours: Set<Triple> = our_tests.iter().flat_map(|&test| written(reader, test)).collect();
-        ours.insert(Triple::new(root, vocab.rdf_type, term(terms, MF, "Manifest")));
+        ours.insert(Triple::new(root, vocab.rdf_type, terms.named(MF, "Manifest")));
         ours.extend(said(reader, root, OWN, "format"));
         let (mut tests, mut cells) = (Vec::new(), Set::default());
         for link in said(reader, root, MF, "entries") {
@@ -99,7 +99,7 @@ fn our_tests(reader: &Reader) -> impl Iterator<Item = Id> {
 }
 
 fn said(reader: &Reader, node: Id, namespace: &str, name: &str) -> Vec<Triple> {
-    let predicate = term(reader.terms, namespace, name);
+    let predicate = reader.terms.named(namespace, name);
     reader.index.objects(node, predicate).map(|object| Triple::new(node, predicate, object)).collect()
 }
 
@@ -107,8 +107,8 @@ fn said(reader: &Reader, node: Id, namespace: &str, name: &str) -> Vec<Triple> {
 fn written(reader: &Reader, test: Id) -> Vec<Triple> {
     let terms = reader.terms;
     let mut triples = reader.expectations(test);
-    triples.push(Triple::new(test, terms.vocab().rdf_type, term(terms, SHT, "Validate")));
-    triples.push(Triple::new(test, term(terms, MF, "status"), term(terms, SHT, "approved")));
+    triples.push(Triple::new(test, terms.vocab().rdf_type, terms.named(SHT, "Validate")));
+    triples.push(Triple::new(test, terms.named(MF, "status"), terms.named(SHT, "approved")));
     for (namespace, name) in [(RDFS, "label"), (OWN, "digest"), (OWN, "bound"), (MF, "action")] {
         triples.extend(said(reader, test, namespace, name).first());
     }

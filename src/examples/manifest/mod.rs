@@ -56,16 +56,12 @@ pub fn digest(text: &[u8]) -> String {
     format!("{:016x}", hash::text(&text.replace("\r\n", "\n").to_str_lossy()))
 }
 
-fn term(terms: &Terms, namespace: &str, name: &str) -> Id {
-    terms.intern_iri(&[namespace, name].concat())
-}
-
 impl Entry {
     /// Records what a graph gives now. `reason` are some of its failures, or failures inside those. With none, any
     /// failure will do.
     pub fn new(graph: &Graph, reason: &[Failure], label: Option<String>, digest: Option<String>) -> Self {
         let (world, terms) = (graph.world, graph.terms);
-        let is = |triple: &Triple, names: &[&str]| names.iter().any(|name| triple.p == term(terms, SH, name));
+        let is = |triple: &Triple, names: &[&str]| names.iter().any(|name| triple.p == terms.named(SH, name));
         let claim = |failure| Claim::of(world, terms, failure);
         let results: Vec<_> =
             graph.failures().iter().map(|own| (claim(own), world.severity(own.constraint).to_owned())).collect();
@@ -75,15 +71,15 @@ impl Entry {
         // A runner compares the messages that a test lists, and each validator words its own.
         let mut triples = world.report(terms, graph.failures());
         triples.retain(|triple| !is(triple, &["resultMessage"]));
-        triples.push(Triple::new(Id::NONE, term(terms, MF, "result"), triples[0].s));
+        triples.push(Triple::new(Id::NONE, terms.named(MF, "result"), triples[0].s));
         if claims.is_empty() && !results.is_empty() {
-            triples.push(Triple::new(Id::NONE, term(terms, OWN, "reason"), term(terms, OWN, "any")));
+            triples.push(Triple::new(Id::NONE, terms.named(OWN, "reason"), terms.named(OWN, "any")));
         } else if claims != distinct(&results) {
             let once: Vec<Failure> = reason.iter().map(|own| Failure { repeats: 0, ..own.clone() }).collect();
             let rest = ["conforms", "value", "resultMessage", "resultSeverity", "sourceShape", "sourceConstraint"];
             for triple in apart(terms, "reason", &world.report(terms, &once)) {
                 if is(&triple, &["result"]) {
-                    triples.push(Triple::new(Id::NONE, term(terms, OWN, "reason"), triple.o));
+                    triples.push(Triple::new(Id::NONE, terms.named(OWN, "reason"), triple.o));
                 } else if !is(&triple, &rest) && triple.p != terms.vocab().rdf_type {
                     triples.push(triple);
                 }
@@ -110,9 +106,9 @@ impl Manifest {
     pub fn text(&self, world: &World, terms: &Terms, shapes: &[String]) -> String {
         let (vocab, root, mut triples) = (terms.vocab(), terms.intern("<>"), Vec::new());
         let file = |path: &str| terms.intern_iri(&percent_encoded_path(path));
-        let mut say = |s, namespace, name, o| triples.push(Triple::new(s, term(terms, namespace, name), o));
+        let mut say = |s, namespace, name, o| triples.push(Triple::new(s, terms.named(namespace, name), o));
         let (mut tests, mut kept) = (Vec::new(), Vec::new());
-        let status = term(terms, MF, "status");
+        let status = terms.named(MF, "status");
         // An entry with no digest is a person's, and is among the additions.
         for (number, (name, entry)) in self.entries.iter().filter(|(_, it)| it.digest.is_some()).enumerate() {
             let action = terms.intern(&format!("_:action{number}"));
@@ -122,13 +118,13 @@ impl Manifest {
             }
             say(test, MF, "action", action);
             if !self.additions.triples.iter().any(|added| (added.s, added.p) == (test, status)) {
-                say(test, MF, "status", term(terms, SHT, "approved"));
+                say(test, MF, "status", terms.named(SHT, "approved"));
             }
             say(action, SHT, "dataGraph", file(name));
             shapes.iter().for_each(|path| say(action, SHT, "shapesGraph", file(path)));
             let own = apart(terms, &number.to_string(), &entry.triples).into_iter();
             kept.extend(own.map(|triple| Triple { s: triple.s.some().unwrap_or(test), ..triple }));
-            kept.push(Triple::new(test, vocab.rdf_type, term(terms, SHT, "Validate")));
+            kept.push(Triple::new(test, vocab.rdf_type, terms.named(SHT, "Validate")));
             tests.push(test);
         }
         let theirs: Vec<Id> = self.additions.tests.iter().copied().filter(|test| !tests.contains(test)).collect();
@@ -140,7 +136,7 @@ impl Manifest {
         }
         say(root, MF, "entries", list);
         say(root, OWN, "format", terms.intern(&literal::xsd("1", "integer")));
-        triples.push(Triple::new(root, vocab.rdf_type, term(terms, MF, "Manifest")));
+        triples.push(Triple::new(root, vocab.rdf_type, terms.named(MF, "Manifest")));
         triples.extend(kept);
         let added = self.additions.moved_to(&Reader::new(world, terms, triples.clone()));
         triples.extend(added);

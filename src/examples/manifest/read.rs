@@ -1,6 +1,6 @@
 //! Reading a manifest.
 
-use super::{Additions, Entry, FILE, Manifest, OWN, distinct, term};
+use super::{Additions, Entry, FILE, Manifest, OWN, distinct};
 use crate::{
     examples::{
         Verdict,
@@ -46,7 +46,7 @@ impl Manifest {
         additions.tests.retain(|&test| !reader.index.properties(test).is_empty());
         Ok(Self {
             is_cut_short: reader.index.is_empty() || additions.tests.len() < listed,
-            is_ours: !reader.index.pairs(term(terms, OWN, "format")).is_empty(),
+            is_ours: !reader.index.pairs(terms.named(OWN, "format")).is_empty(),
             entries,
             additions,
         })
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn all(&self, node: Id, namespace: &str, name: &str) -> impl Iterator<Item = Id> {
-        self.index.objects(node, term(self.terms, namespace, name))
+        self.index.objects(node, self.terms.named(namespace, name))
     }
 
     pub fn one(&self, node: Id, namespace: &str, name: &str) -> Option<Id> {
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn tests(&self) -> impl Iterator<Item = Id> {
-        self.index.pairs(term(self.terms, MF, "action")).iter().map(|&(test, _)| test)
+        self.index.pairs(self.terms.named(MF, "action")).iter().map(|&(test, _)| test)
     }
 
     pub fn claim(&self, result: Id) -> Option<Claim> {
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
         let results: Vec<Id> = self.all(test, MF, "result").flat_map(|report| self.all(report, SH, "result")).collect();
         let graded = |&result: &Id| {
             let severity = self.one(result, SH, "resultSeverity")?;
-            let own = self.terms.iri(severity).and_then(|iri| iri.strip_prefix(SH));
+            let own = self.terms.sh_name(severity);
             Some((self.claim(result)?, own.unwrap_or(self.terms.text(severity)).to_owned()))
         };
         let results: Vec<_> = results.iter().filter_map(graded).collect();
@@ -126,12 +126,12 @@ impl<'a> Reader<'a> {
     /// A test's expected report and its reason, as far as `examples` writes them.
     pub fn expectations(&self, test: Id) -> Vec<Triple> {
         let is_written = |predicate: Id| {
-            let name = self.terms.iri(predicate).and_then(|iri| iri.strip_prefix(SH));
+            let name = self.terms.sh_name(predicate);
             let vocab = self.terms.vocab();
             name.is_some_and(|name| REPORT_PROPERTIES.contains(&name))
                 || [vocab.rdf_type, vocab.first, vocab.rest].contains(&predicate)
         };
-        let links = [term(self.terms, MF, "result"), term(self.terms, OWN, "reason")];
+        let links = [self.terms.named(MF, "result"), self.terms.named(OWN, "reason")];
         let own = self.index.properties(test).iter().filter(|(p, _)| links.contains(p));
         let mut pending: Vec<Triple> = own.map(|&(p, o)| Triple::new(test, p, o)).collect();
         let (mut triples, mut seen) = (Vec::new(), Set::default());

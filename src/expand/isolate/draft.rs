@@ -4,7 +4,7 @@ use crate::{
     edit::Operation,
     engine::{Edited, Failure, Validator},
     rdf::{Delta, Id, Triple},
-    shapes::{Check, ConstraintId, ShapeId},
+    shapes::{ConstraintId, ShapeId},
     support::Set,
 };
 
@@ -43,7 +43,7 @@ pub fn faults(validator: &Validator, node: Id, shape: ShapeId) -> Vec<Constraint
         let values = validator.values(node, shape);
         for &constraint in shapes[shape].constraints.iter().filter(|&&own| !validator.holds_of(node, own, &values)) {
             match &shapes[constraint].check {
-                check @ (Check::Property(_) | Check::Node(_) | Check::And(_)) if shapes[shape].path.is_none() => {
+                check if check.is_conjunction() && shapes[shape].path.is_none() => {
                     pending.extend(check.shapes().iter().filter(|&&inner| seen.insert(inner)));
                 }
                 _ => faults.push(constraint),

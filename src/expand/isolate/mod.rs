@@ -50,6 +50,28 @@ struct Start<'r> {
     recruit: Option<Alternative>,
 }
 
+/// The least is the likeliest to work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Promise {
+    is_negative: bool,
+    /// Links of the route for which the graph has no node.
+    unwalked: usize,
+    astray: usize,
+}
+
+struct Ranked<'r> {
+    promise: Promise,
+    is_bare: bool,
+    /// Settles ties.
+    lot: u64,
+    route: usize,
+    /// Starts of one kind are likely to end alike.
+    kind: u64,
+    /// How many like it come first.
+    turn: usize,
+    start: Start<'r>,
+}
+
 impl<'w> Isolator<'w> {
     pub fn new(world: &'w World, limits: &Limits, sieve: Sieve<'w>) -> Self {
         let shapes = &world.shapes().shapes;
@@ -118,27 +140,25 @@ impl<'w> Isolator<'w> {
                                 .map(|&class| terms.hash(class)),
                         ),
                     };
-                    let promise = (route.is_negative(), route.links.len() - walk.len(), astray);
+                    let promise =
+                        Promise { is_negative: route.is_negative(), unwalked: route.links.len() - walk.len(), astray };
                     let lot =
                         walk.iter().fold(shapes[last.constraint].key, |lot, &node| hash::pair(lot, terms.hash(node)));
-                    ranked.push((
-                        promise,
-                        0,
-                        (is_bare, lot, number),
-                        kind,
-                        Start { route, walk, recruit: recruit.clone() },
-                    ));
+                    let start = Start { route, walk, recruit: recruit.clone() };
+                    ranked.push(Ranked { promise, is_bare, lot, route: number, kind, turn: 0, start });
                 }
             }
         }
-        ranked.sort_by_key(|entry| (entry.0, entry.2));
+        ranked.sort_by_key(|own| (own.promise, own.is_bare, own.lot, own.route));
         let mut turns = Map::<_, usize>::default();
-        for (promise, turn, (is_bare, _, number), kind, _) in &mut ranked {
-            *turn = *turns.entry((*promise, *is_bare, *number, *kind)).and_modify(|turn| *turn += 1).or_default();
+        for own in &mut ranked {
+            let count = turns.entry((own.promise, own.is_bare, own.route, own.kind)).or_default();
+            own.turn = *count;
+            *count += 1;
         }
         // A third start of one kind seldom does what two did not.
-        ranked.sort_by_key(|entry| (entry.0.0, entry.1 > 1, entry.0, entry.1));
-        ranked.into_iter().map(|entry| entry.4).collect()
+        ranked.sort_by_key(|own| (own.promise.is_negative, own.turn > 1, own.promise, own.turn));
+        ranked.into_iter().map(|own| own.start).collect()
     }
 
     /// A sample of the nodes that a shape targets and that may be edited.

@@ -85,7 +85,7 @@ impl Draft {
             let name = if serial == 1 { noun.to_owned() } else { format!("{noun}-{serial}") };
             let node = match kind {
                 Kind::Blank => terms.intern(&format!("_:{name}")),
-                _ => terms.intern_iri(&[NAMESPACE, &name].concat()),
+                _ => terms.named(NAMESPACE, &name),
             };
             if terms.is_new(node) && !self.required.contains_key(&node) && self.made_up.insert(node) {
                 return node;

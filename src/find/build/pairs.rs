@@ -133,7 +133,7 @@ impl Pinner<'_> {
     /// Where values are ordered and may be anything, numbers read best.
     fn comparable(&self, related: Related, label: &[Formula]) -> Label {
         let logic = self.tableau.logic;
-        let of_type = |name| logic.formulas.test(Test::Datatype(logic.terms.intern_iri(&[XSD, name].concat())));
+        let of_type = |name| logic.formulas.test(Test::Datatype(logic.terms.named(XSD, name)));
         let number = logic.formulas.or(["integer", "decimal"].map(of_type));
         [label, &[if matches!(related.relation, Relation::Ordered(_)) { number } else { Formula::TRUE }]].concat()
     }

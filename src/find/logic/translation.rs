@@ -392,7 +392,7 @@ impl<'a> Translation<'a> {
             let mut approximation = Approximation::NONE;
             if pair == Pair::Disjoint {
                 // A formula can only say that two paths meet by naming the node.
-                let shared = self.formulas.is(self.logic.terms.intern_iri(&[NAMESPACE, "shared"].concat()));
+                let shared = self.formulas.is(self.logic.terms.named(NAMESPACE, "shared"));
                 let both = [self.at_least(1, self.shapes[constraint].shape, shared), self.formulas.some(right, shared)];
                 approximation.guess.fails = self.formulas.and(both);
             }

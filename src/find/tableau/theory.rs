@@ -62,7 +62,7 @@ impl Theory {
         let declared = axioms.len();
 
         // Some validators take any class with constraints for a shape that targets its instances.
-        let kinds = [RDFS, OWL].map(|namespace| terms.intern_iri(&[namespace, "Class"].concat()));
+        let kinds = [RDFS, OWL].map(|namespace| terms.named(namespace, "Class"));
         for shape in busy().filter(|&shape| shapes[shape].path.is_none()) {
             let node = shapes[shape].node;
             let is_class = shapes_graph.objects(node, terms.vocab().rdf_type).any(|kind| kinds.contains(&kind));

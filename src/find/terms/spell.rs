@@ -6,7 +6,10 @@ use super::{
     sort::NAMESPACE,
     words::{self, Dice},
 };
-use crate::support::limits;
+use crate::{
+    rdf::regex::{holds, plainest},
+    support::limits,
+};
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Repetition};
 use std::ops::RangeInclusive;
 
@@ -89,13 +92,8 @@ impl Speller {
     }
 
     fn character(&mut self, class: &ClassUnicode) {
-        for range in ['a'..='z', 'A'..='Z', '0'..='9', ' '..='~'] {
-            let choices: Vec<char> = range.filter(|&c| holds(class, c)).collect();
-            if !choices.is_empty() {
-                return self.text.push(choices[self.dice.roll(choices.len())]);
-            }
-        }
-        self.text.extend(class.ranges().first().map(|range| range.start()));
+        let choices = plainest(class);
+        self.text.extend(choices.get(self.dice.roll(choices.len())));
     }
 
     fn repeat(&mut self, repeat: &Repetition, extra: u32) {
@@ -123,10 +121,6 @@ impl Speller {
             }
         }
     }
-}
-
-fn holds(class: &ClassUnicode, c: char) -> bool {
-    class.ranges().iter().any(|range| (range.start()..=range.end()).contains(&c))
 }
 
 fn is_dot(class: &ClassUnicode) -> bool {

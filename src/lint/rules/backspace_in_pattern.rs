@@ -2,10 +2,7 @@
 
 use crate::{
     lint::{Family, Flaw, Level, Linter, Rule},
-    shapes::{
-        Check,
-        walk::{self, Part},
-    },
+    shapes::{Check, walk::Part},
 };
 use regex::Regex;
 use spargebra::algebra::{Expression, Function};
@@ -30,7 +27,7 @@ fn check(linter: &Linter) -> Vec<Flaw> {
         }
     }
     for query in &linter.shapes.queries {
-        for part in Part::Pattern(walk::pattern_of(&query.algebra)).all() {
+        for part in Part::of(&query.algebra).all() {
             if let Part::Expression(Expression::FunctionCall(Function::Regex | Function::Replace, arguments)) = part
                 && let Some(Expression::Literal(pattern)) = arguments.get(1)
             {

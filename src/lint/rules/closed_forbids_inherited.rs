@@ -40,7 +40,9 @@ fn check(linter: &Linter) -> Vec<Flaw> {
         }
         let Some(other) = first.filter(|_| shapes[closed].path.is_none()) else { continue };
         let mut names: Vec<String> = forbidden.iter().take(SHOWN).cloned().collect();
-        names.extend((forbidden.len() > SHOWN).then(|| format!("and {} more", forbidden.len() - SHOWN)));
+        if forbidden.len() > SHOWN {
+            names.push(format!("and {} more", forbidden.len() - SHOWN));
+        }
         let [closed, other] = [closed, other].map(|shape| linter.world.shape_name(shape));
         let message =
             format!("{closed} is closed, and forbids what {other} declares for the same nodes: {}", names.join(", "));

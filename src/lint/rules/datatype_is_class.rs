@@ -16,8 +16,7 @@ pub const RULE: Rule = Rule {
 
 fn check(linter: &Linter) -> Vec<Flaw> {
     let ontology = &linter.ontology;
-    let of_literals =
-        ["anyType", "anySimpleType", "anyAtomicType"].map(|name| linter.terms.intern_iri(&[XSD, name].concat()));
+    let of_literals = ["anyType", "anySimpleType", "anyAtomicType"].map(|name| linter.terms.named(XSD, name));
     let of_nodes = [ontology.rdfs("Resource"), ontology.rdfs("Class"), ontology.owl("Thing"), linter.graph.sh("IRI")];
     let targeted: Set<Id> = linter.triples("targetClass").map(|triple| triple.o).collect();
     let mut flaws = Vec::new();

@@ -32,9 +32,7 @@ fn check(linter: &Linter) -> Vec<Flaw> {
 /// is turned off is meant.
 fn is_empty(linter: &Linter, shape: ShapeId) -> bool {
     let (shapes, own) = (linter.shapes, &linter.shapes[shape]);
-    let is_idle = |check: &Check| {
-        matches!(check, Check::Count(Bound::Min(0)) | Check::Property(_) | Check::Node(_) | Check::And(_))
-    };
+    let is_idle = |check: &Check| check.is_conjunction() || matches!(check, Check::Count(Bound::Min(0)));
     !own.is_partial
         && !linter.graph.is_undefined_shape(own.node)
         && !linter.graph.has(own.node, "deactivated")

@@ -67,7 +67,7 @@ fn of_kind(linter: &Linter, kind: &str, declared: &BTreeSet<Id>) -> Vec<Flaw> {
         let Some(own) = namespaces.get(namespace) else { continue };
         let near = *likely.entry(used.term).or_insert_with(|| nearest(local, own.declared.iter().copied()));
         if own.is_whole || near.is_some() && own.is_given {
-            let meant = near.map(|near| linter.name(terms.intern_iri(&[namespace, near].concat())));
+            let meant = near.map(|near| linter.name(terms.named(namespace, near)));
             let message = format!("the ontology of <{namespace}> has no {kind} {}", linter.name(used.term));
             flaws.push(Flaw::new(used.site, message).meant(meant));
         }

@@ -3,10 +3,7 @@
 use crate::{
     lint::{Family, Flaw, Level, Linter, Rule},
     rdf::vocab::split,
-    shapes::{
-        tokens,
-        walk::{self, Part},
-    },
+    shapes::{tokens, walk::Part},
     support::{Map, Set, text::nearest},
 };
 use spargebra::algebra::Expression;
@@ -32,7 +29,7 @@ fn check(linter: &Linter) -> Vec<Flaw> {
         let tokens = tokens::split(&text);
         tokens.iter().filter_map(|token| token.variable()).for_each(|name| *bindings.entry(name).or_default() += 1);
         let mut read = Vec::new();
-        for part in Part::Pattern(walk::pattern_of(&query.algebra)).all() {
+        for part in Part::of(&query.algebra).all() {
             if let Part::Expression(Expression::Variable(variable) | Expression::Bound(variable)) = part {
                 bindings.entry(variable.as_str()).and_modify(|count| *count -= 1);
                 read.push(variable.as_str());

@@ -14,8 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(linter: &Linter) -> Vec<Flaw> {
-    let is_zero =
-        |check: &Check| matches!(check, Check::Count(Bound::Min(0)) | Check::Qualified { bound: Bound::Min(0), .. });
+    let is_zero = |check: &Check| check.count() == Some(Bound::Min(0));
     let flaw = |constraint| {
         let message = format!("{} holds of every node", linter.world.name(constraint).statement());
         Flaw::new(linter.site(constraint), message).help("remove it")

@@ -96,7 +96,9 @@ impl Verdicts {
         case.problems.iter().for_each(|problem| run.warn(format!("{}: {problem}", case.id)));
         if !case.problems.is_empty() {
             self.refuted += 1;
-            self.named.extend((self.named.len() < NAMED).then(|| case.id.clone()));
+            if self.named.len() < NAMED {
+                self.named.push(case.id.clone());
+            }
         }
         run.observer.progress(self.cases, Some(total as u64), "cases verified");
     }
@@ -104,7 +106,9 @@ impl Verdicts {
     /// An error, unless all is well. `verb` says what the named cases did.
     pub fn close(mut self, verb: &str) -> Result<u64> {
         if self.refuted > 0 {
-            self.named.extend((self.refuted > NAMED).then(|| format!("and {} more", self.refuted - NAMED)));
+            if self.refuted > NAMED {
+                self.named.push(format!("and {} more", self.refuted - NAMED));
+            }
             let all = counted(self.cases, "case");
             self.faults.push(format!("{} of {all} {verb}: {}", self.refuted, self.named.join(", ")));
         }

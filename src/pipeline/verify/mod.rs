@@ -23,11 +23,7 @@ use crate::{
 use intake::{Intake, Sorted};
 use judge::{Graph, Judge, Verdicts};
 use serde_json::{Value, json};
-use std::{
-    collections::BTreeMap,
-    io::Write,
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, io::Write, sync::Arc};
 
 /// What `verify` writes to stdout.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,7 +188,7 @@ fn edited_world(reader: &mut Reader, graphs: Inputs, run: Run) -> Result<(World,
         overrides: Some(Arc::new(move |options| options.contexts.extend(contexts.clone()))),
         ..Inputs::default()
     };
-    let before = open::world(reader, old, Run { observer: &Mutex::new(Vec::new()), ..run });
+    let before = open::world(reader, old, run.quietly());
     let before = before.map(|opened| Before::new(&opened.world));
     let world =
         World::load(Inputs { expects_failures: true, skipped_before: None, ..open::inputs(reader, graphs)? }, run)?;

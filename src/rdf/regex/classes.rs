@@ -1,6 +1,7 @@
 //! Named classes of characters, each as the inside of a class of the `regex` crate.
 
 use super::{Fault, invalid};
+use regex_syntax::hir::ClassUnicode;
 
 /// Java's names for the POSIX classes, which hold ASCII only.
 const POSIX: [&str; 13] = [
@@ -39,4 +40,15 @@ fn block(name: &str) -> Option<String> {
         starts.filter_map(|c| unicode_blocks::find_unicode_block(c).filter(|it| it.start() == u32::from(c)));
     let block = blocks.find(|block| letters(block.name()) == letters(name))?;
     Some(format!(r"\x{{{:X}}}-\x{{{:X}}}", block.start(), block.end()))
+}
+
+pub fn holds(class: &ClassUnicode, c: char) -> bool {
+    class.ranges().iter().any(|range| (range.start()..=range.end()).contains(&c))
+}
+
+/// The characters to spell a class with: its letters if it has any, else its digits, and so on.
+pub fn plainest(class: &ClassUnicode) -> Vec<char> {
+    let ranges = ['a'..='z', 'A'..='Z', '0'..='9', ' '..='~'].into_iter();
+    let plain = ranges.map(|range| Vec::from_iter(range.filter(|&c| holds(class, c)))).find(|own| !own.is_empty());
+    plain.unwrap_or_else(|| Vec::from_iter(class.ranges().first().map(|range| range.start())))
 }

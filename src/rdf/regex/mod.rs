@@ -4,6 +4,8 @@
 mod classes;
 mod translate;
 
+pub use classes::{holds, plainest};
+
 use crate::support::{
     error::{Error, Result},
     limits,

@@ -1,6 +1,6 @@
 //! Namespaces, and the few terms that the engine needs by id.
 
-use crate::rdf::Id;
+use crate::rdf::{Id, Terms};
 
 pub const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 pub const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
@@ -37,6 +37,22 @@ impl Vocab {
             true_: intern(&format!("\"true\"^^<{XSD}boolean>")),
             false_: intern(&format!("\"false\"^^<{XSD}boolean>")),
         }
+    }
+}
+
+impl Terms<'_> {
+    /// The IRI that a name has in a namespace.
+    pub fn named(&self, namespace: &str, name: &str) -> Id {
+        self.intern_iri(&[namespace, name].concat())
+    }
+
+    pub fn sh(&self, name: &str) -> Id {
+        self.named(SH, name)
+    }
+
+    /// The name of a term of SHACL's own.
+    pub fn sh_name(&self, term: Id) -> Option<&str> {
+        self.iri(term)?.strip_prefix(SH)
     }
 }
 

@@ -218,7 +218,9 @@ impl<'a, const N: usize> Loader<'a, N> {
                 if seen.insert(subject) { &triples[triples.partition_point(|it| it.s < subject)..] } else { &[] };
             for triple in rest.iter().take_while(|triple| triple.s == subject) {
                 let quad = triple.in_graph(Id::NONE).map(|id| copy(id, &mut self.draft));
-                pending.extend((quad.triple.o != triple.o).then_some(triple.o));
+                if quad.triple.o != triple.o {
+                    pending.push(triple.o);
+                }
                 self.graphs[to].quads.push(quad);
             }
         }

@@ -92,7 +92,9 @@ impl Guesser<'_> {
         }
         for form in known.iter().filter(|&&term| term != link.value).filter_map(|&term| terms.literal(term)) {
             let form = form.with_lexical("");
-            forms.extend((forms.len() < FORMS && !forms.contains(&form)).then_some(form));
+            if forms.len() < FORMS && !forms.contains(&form) {
+                forms.push(form);
+            }
         }
         forms.push(literal::string(""));
         forms.retain(|form| !form.ends_with("#langString>"));
@@ -119,7 +121,7 @@ impl Guesser<'_> {
         let read = readings(terms, link.value, &forms)
             .into_iter()
             .map(|(term, is_same)| (term, if is_same { 1.6 } else { 1.0 + likeness(term) / 100.0 }));
-        let wrapped = store.own.objects(link.value, terms.intern_iri(&[RDF, "value"].concat())).map(|term| (term, 2.5));
+        let wrapped = store.own.objects(link.value, terms.named(RDF, "value")).map(|term| (term, 2.5));
         let mut guesses: Vec<Guess> = resembling.chain(read).chain(wrapped).collect();
         guesses.retain(|guess| self.fits(Link { value: guess.0, ..link }, constraint));
         guesses.iter_mut().for_each(|guess| guess.1 += 0.25 * self.support(Link { value: guess.0, ..link }));

@@ -58,7 +58,9 @@ pub fn reformattings(candidates: &mut Candidates, seed: Id) {
         (text.split_once(is_mark).map_or(&*text, |parts| parts.1).to_owned(), Mistake::NoFirstPart),
     ];
     forms.retain(|form| form.0 != text && (candidates.terms.is_literal(seed) || oxiri::Iri::parse(&*form.0).is_ok()));
-    forms.extend(candidates.terms.is_literal(seed).then(|| (format!(" {text}"), Mistake::StraySpace)));
+    if candidates.terms.is_literal(seed) {
+        forms.push((format!(" {text}"), Mistake::StraySpace));
+    }
     forms.into_iter().for_each(|(form, detail)| retexted(candidates, seed, &form, detail));
 }
 

@@ -201,7 +201,7 @@ impl Proposer<'_> {
                     .map(|pair| (Triple::new(node, predicate, pair.1), Mistake::ForeignProperty)),
             );
         }
-        let stock = (terms.intern_iri(&[RDFS, "comment"].concat()), self.stock(&mut candidates)[0]);
+        let stock = (terms.named(RDFS, "comment"), self.stock(&mut candidates)[0]);
         let properties: Vec<_> =
             own.properties(node).iter().copied().filter(|pair| pair.0 != terms.vocab().rdf_type).take(16).collect();
         if let Some(&(predicate, value)) = candidates.some(&properties, 1).next() {

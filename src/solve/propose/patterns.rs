@@ -2,10 +2,13 @@
 
 use super::{Candidates, Mistake, literals};
 use crate::{
-    rdf::{Id, regex::Regex},
+    rdf::{
+        Id,
+        regex::{Regex, plainest},
+    },
     support::limits,
 };
-use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 pub fn matches(candidates: &mut Candidates, pattern: &Regex, seed: Id) {
     let Some(structure) = pattern.structure() else { return };
@@ -23,24 +26,14 @@ pub fn matches(candidates: &mut Candidates, pattern: &Regex, seed: Id) {
     }
 }
 
-fn holds(class: &ClassUnicode, letter: char) -> bool {
-    class.ranges().iter().any(|range| (range.start()..=range.end()).contains(&letter))
-}
-
 /// `extra` is how far beyond its least a repetition may go.
 fn build(candidates: &mut Candidates, structure: &Hir, extra: u32, text: &mut String) -> Option<()> {
     match structure.kind() {
         HirKind::Empty | HirKind::Look(_) => {}
         HirKind::Literal(bytes) => text.push_str(std::str::from_utf8(&bytes.0).ok()?),
         HirKind::Class(Class::Unicode(class)) => {
-            let plain = ['a'..='z', 'A'..='Z', '0'..='9', ' '..='~']
-                .into_iter()
-                .map(|range| range.filter(|&letter| holds(class, letter)).collect::<Vec<_>>());
-            let choices = plain
-                .into_iter()
-                .find(|choices| !choices.is_empty())
-                .or_else(|| Some(vec![class.ranges().first()?.start()]))?;
-            text.push(choices[candidates.roll(choices.len())]);
+            let choices = plainest(class);
+            text.push(*choices.get(candidates.roll(choices.len()))?);
         }
         HirKind::Class(Class::Bytes(_)) => return None,
         HirKind::Repetition(repetition) => {

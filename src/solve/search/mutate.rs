@@ -171,7 +171,9 @@ fn single_edits(trial: &Trial, lookup: &Lookup, constants: &[Id]) -> Vec<Edit> {
         let adds = victim.is_none() || at < 2 || lookup.missed.contains(&value);
         edits.extend(victim.map(|it| Edit { add: Some(new), detail: detail.unwrap_or("use the wrong value"), ..it }));
         edits.extend(plain.next());
-        edits.extend(adds.then(|| Edit::adding(new, detail.unwrap_or("add a stray value"))));
+        if adds {
+            edits.push(Edit::adding(new, detail.unwrap_or("add a stray value")));
+        }
     }
     edits.extend(plain);
     edits
@@ -203,7 +205,9 @@ fn in_bulk(trial: &mut Trial, lookup: &Lookup, constants: &[Id]) {
                 let like = at.checked_sub(1).and_then(|at| spare.get(at)).or(lookup.values.first()).copied();
                 for (value, _) in propose(lookup.node, lookup.step, like) {
                     let is_fresh = !spare.contains(&value) && !lookup.values.contains(&value);
-                    spare.extend(is_fresh.then_some(value));
+                    if is_fresh {
+                        spare.push(value);
+                    }
                 }
             }
         }
