@@ -154,11 +154,11 @@ impl Walk<'_> {
             let _ = self.background.scan(pattern, &mut |triple| {
                 let (start, end) = step.ends(triple);
                 let is_declaration = || triple.p == terms.vocab().rdf_type && is_built_in(terms, triple.o);
-                // Or else `?s ?p ?value` would read the `1` of each `sh:maxCount 1`.
-                let is_parameter =
-                    || step.predicate == Id::NONE && terms.is_literal(start) && is_shacl(terms, triple.p);
+                // Or else `?s ?p ?value` would read every label, and the `1` of each `sh:maxCount 1`.
+                let is_wording =
+                    || step.predicate == Id::NONE && terms.is_literal(start) && individuals.others.contains(&end);
                 let is_taken = match from {
-                    Spot::Subject | Spot::Value => individuals.contains(start) && !is_parameter(),
+                    Spot::Subject | Spot::Value => individuals.contains(start) && !is_wording(),
                     Spot::Named => individuals.contains(start) || !terms.is_blank(start) && !is_declaration(),
                     Spot::Anywhere | Spot::Node(_) => true,
                 };

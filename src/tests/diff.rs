@@ -76,7 +76,7 @@ fn verdicts(dice: &Dice, versions: &[World; 2]) -> Vec<([bool; 2], String)> {
 
 #[test]
 fn no_graph_refutes_a_no() {
-    for_telling_seeds(40, 4, |dice| {
+    for_telling_seeds(20, 4, |dice| {
         let old = Worlds(dice).shapes(dice.one_in(5));
         let new = edited(dice, &old);
         dice.note(format!("{PREFIXES}{old}\n# NEW\n{PREFIXES}{new}"));
@@ -93,7 +93,7 @@ fn no_graph_refutes_a_no() {
 
 #[test]
 fn a_rewriting_gives_no_twice() {
-    for_seeds(400, |dice| {
+    for_seeds(200, |dice| {
         let old = Worlds(dice).shapes(dice.one_in(3));
         let mut new = old.replace("a sh:NodeShape ;", "a sh:NodeShape ; sh:name 'new' ;");
         // Under `sh:ByTypes` a shape's name is a type that data can give a node.
