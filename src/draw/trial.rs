@@ -35,7 +35,7 @@ pub enum Refusal {
     Undone,
     /// Checking it passed a limit on rules or queries.
     Limit,
-    /// Its failures rest on a comparison that the specs leave open, or on a node that its file could not name.
+    /// Its failures rest on a question that the specs leave open, or on a node that its file could not name.
     Unportable,
     /// It has more side effects than were allowed.
     SideEffects,

@@ -261,7 +261,11 @@ impl<'a> Validator<'a> {
             Check::Class(class) => self.is_instance(value, *class),
             Check::AnyClass(classes) => classes.iter().any(|&class| self.is_instance(value, class)),
             check @ (Check::Datatype(_) | Check::AnyDatatype(_)) => {
-                check.datatypes().iter().any(|&datatype| terms.has_datatype(value, datatype))
+                let passes = check.datatypes().iter().any(|&datatype| terms.has_datatype(value, datatype));
+                if !passes {
+                    open::note_mismatch(terms, value, check.datatypes());
+                }
+                passes
             }
             Check::SingleLine => !terms.literal(value).is_some_and(|literal| literal.lexical.contains(LINE_BREAKS)),
             Check::ListLength(bound) => lists::members(self.view, value).is_some_and(|all| bound.allows(all.len())),

@@ -171,3 +171,20 @@ fn no_case_rests_on_a_comparison_that_the_specs_leave_open() {
         assert!(!probed.all("injection").is_empty() && probed.one("end")["counts"]["unportable"].as_u64() > Some(0));
     }
 }
+
+/// SHACL 4.1.2 asks for a well-formed literal only "for the datatypes supported by SPARQL 1.1".
+#[test]
+fn no_case_rests_on_the_form_of_a_datatype_that_sparql_lacks() {
+    for (datatype, is_settled) in [("dateTime", true), ("dateTimeStamp", false)] {
+        let data = format!("ex:a ex:made '2020-01-25T00:00:00Z'^^xsd:{datatype} .");
+        let shapes =
+            format!("ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:made ; sh:datatype xsd:{datatype} ] .");
+        let scratch = Scratch::world(&data, &shapes);
+        let keeps_datatype = |stage: &str| {
+            let injections = scratch.sh(format!("misshape expand {WORLD} | {stage}")).ok().all("injection");
+            assert!(!injections.is_empty());
+            injections.iter().any(|own| own["add"].to_string().contains(&format!("#{datatype}>")))
+        };
+        assert!(keeps_datatype("cat") && keeps_datatype("misshape probe") == is_settled, "{datatype}");
+    }
+}

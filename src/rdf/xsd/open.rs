@@ -1,7 +1,7 @@
-//! Comparisons that the specs leave open, so that validators differ on them. Validation gives each an answer, but no
+//! Comparisons and datatypes that the specs leave open, so that validators differ on them. Validation gives each an answer, but no
 //! case may rest on one.
 
-use super::{is_well_formed, value::Value};
+use super::{integer_range, is_well_formed, value::Value};
 use crate::rdf::{Id, Literal, Terms};
 use std::cell::{Cell, RefCell};
 
@@ -40,6 +40,26 @@ pub fn note(terms: &Terms, question: Question, these: &[Id], those: &[Id]) {
     if !brought.is_empty() && (meets(these, those) || meets(those, these)) {
         terms.lookout.has_seen.set(true);
     }
+}
+
+/// Tells the lookout that a term has failed a test for one of these datatypes.
+pub fn note_mismatch(terms: &Terms, term: Id, datatypes: &[Id]) {
+    let brought = terms.lookout.brought.borrow();
+    if brought.is_empty() || !terms.is_new(term) && brought.binary_search(&term).is_err() {
+        return;
+    }
+    let is_asked = |literal: &Literal| datatypes.iter().any(|&datatype| terms.iri(datatype) == Some(literal.datatype));
+    if terms.literal(term).filter(is_asked).and_then(|literal| literal.xsd()).is_some_and(|it| !is_checked_by_all(it)) {
+        terms.lookout.has_seen.set(true);
+    }
+}
+
+/// SHACL rejects an ill-typed literal only "for the datatypes supported by SPARQL 1.1". Dates, times and durations
+/// count as settled too, since validators agree on them.
+fn is_checked_by_all(datatype: &str) -> bool {
+    matches!(datatype, "boolean" | "decimal" | "float" | "double" | "dateTime" | "date" | "time")
+        || matches!(datatype, "duration" | "dayTimeDuration" | "yearMonthDuration")
+        || integer_range(datatype).is_some()
 }
 
 /// SPARQL 1.1 compares numbers, strings, booleans and `xsd:dateTime`s, makes an error of the rest, and lets an engine
