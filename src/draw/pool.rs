@@ -163,7 +163,9 @@ impl<'o, T: Candidate> Pool<'o, T> {
     ) -> Result<End> {
         let (options, injections) = (self.options, self.offered());
         if injections == 0 && search.is_none() {
-            return Err(none_came(&upstream.searched));
+            let error = none_came(&upstream.searched);
+            let hint = "a hard error needs similar nodes that vouch for its repair; on a small graph, try --fair";
+            return Err(if options.even_families { error.hint(hint) } else { error });
         }
         let searched = std::mem::take(&mut upstream.searched);
         // Every shard reads the whole universe, and those who join them add up what its limits cut.

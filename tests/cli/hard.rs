@@ -112,6 +112,18 @@ fn two_links_that_disagree_are_no_error_unless_something_says_which_is_wrong() {
 }
 
 #[test]
+fn a_link_that_fails_already_is_left_alone() {
+    let scratch = plant();
+    let feeding = |scratch: &Scratch| {
+        let all = scratch.sh(format!("misshape expand {WORLD} --families")).ok().all("injection");
+        all.iter().filter(|own| short(own, "delete").contains(&"pump-11 feeds tank-11".to_owned())).count()
+    };
+    assert!(feeding(&scratch) > 0);
+    scratch.sh("sed -i 's/ex:tank-11 a ex:Tank/ex:tank-11 a ex:Pond/' data.ttl").ok();
+    assert_eq!(feeding(&scratch), 0);
+}
+
+#[test]
 fn a_block_goes_wrong_together_and_its_quiet_part_weighs_more() {
     let injections = of_family(&plant(), "distant");
     let block = injections.iter().find(|own| short(own, "delete").len() == 2 && short(own, "add").is_empty()).unwrap();
@@ -205,5 +217,8 @@ fn a_family_that_the_graph_cannot_supply_is_named() {
 
     let bare =
         Scratch::world("ex:a ex:p 1 .", "ex:S sh:targetNode ex:a ; sh:property [ sh:path ex:p ; sh:minCount 1 ] .");
-    bare.sh(format!("misshape generate {WORLD} --hard --out suite")).exits(1).says("nothing to draw");
+    bare.sh(format!("misshape generate {WORLD} --hard --out suite"))
+        .exits(1)
+        .says("nothing to draw")
+        .says("try --fair");
 }

@@ -35,6 +35,8 @@ pub struct Families<'w> {
     world: &'w World,
     setting: Setting<'w>,
     namesakes: Namesakes,
+    /// The focus and the value of each failure of the baseline.
+    faulty_links: Set<(Id, Id)>,
     /// Those of this shard. Each is one piece of work.
     pub predicates: Vec<Id>,
 }
@@ -47,6 +49,7 @@ impl<'w> Families<'w> {
             world,
             setting: Setting::new(&world.model, &terms, limits, world.options.keep_labels),
             namesakes: Namesakes::new(&terms, own),
+            faulty_links: world.baseline().iter().filter_map(|it| Some((it.focus, it.value?))).collect(),
             predicates: own.predicates().iter().copied().filter(|&predicate| keep(terms.hash(predicate))).collect(),
         }
     }
@@ -159,9 +162,13 @@ impl Spoiler<'_> {
         }
     }
 
-    /// Its target is its first failure. It is left out if it spoils its own evidence.
+    /// Its target is its first failure. It is left out if it spoils its own evidence, or a link that was at fault
+    /// before: its repair would look like another error.
     fn emit(&mut self, family: Family, Spoiling { edits, detail, slip }: Spoiling, damage: &Damage, grounds: Grounds) {
-        if grounds.evidence.iter().any(|triple| edits.delete.contains(triple)) || !self.seen.insert(edits.clone()) {
+        let is_unfit = |triple: &Triple| {
+            grounds.evidence.contains(triple) || self.families.faulty_links.contains(&(triple.s, triple.o))
+        };
+        if edits.delete.iter().any(is_unfit) || !self.seen.insert(edits.clone()) {
             return;
         }
         let difficulty = self.difficulty(&edits, slip, damage);
