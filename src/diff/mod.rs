@@ -7,6 +7,7 @@
 mod changes;
 mod data;
 mod direction;
+mod individuals;
 mod pairing;
 mod reach;
 mod rules;

@@ -4,7 +4,8 @@
 //! `docs/diff.md` says what data that leaves out.
 
 use super::{
-    reach::{self, Individuals, Sight, is_shacl},
+    individuals::{Individuals, is_shacl},
+    reach::{self, Sight},
     sentences::{code, listed},
     suspect::{GOALS, Suspect},
     version::Version,

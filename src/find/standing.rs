@@ -7,7 +7,7 @@ use super::{
     tableau::{Reading, Stop},
 };
 use crate::{
-    shapes::{Bound, Check, ConstraintId, Head, ShapeId, Shapes},
+    shapes::{Bound, Check, ConstraintId, ShapeId, Shapes},
     support::Set,
 };
 use std::collections::{BTreeSet, VecDeque};
@@ -177,11 +177,8 @@ fn may_be_lost(prover: &Prover, shape: ShapeId) -> bool {
 fn consulted(shapes: &Shapes) -> Vec<ShapeId> {
     let mut consulted = Vec::new();
     for rule in &shapes.rules {
-        consulted.extend(&rule.conditions);
+        consulted.extend(rule.asked_shapes());
         consulted.extend(shapes[rule.shape].targets.iter().filter_map(|target| target.shape()));
-        if let Head::Triple(parts) = &rule.head {
-            consulted.extend(parts.iter().flat_map(|part| part.filter_shapes()));
-        }
     }
     for constraint in &shapes.constraints {
         if let Check::Expression { expression, .. } = &constraint.check {

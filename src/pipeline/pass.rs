@@ -41,7 +41,11 @@ pub fn each_line(
         let (mut bytes, mut passed) = (Vec::with_capacity(batch.bytes() * 9 / 8), Passed::default());
         batch.pass_preamble(step.as_ref(), &mut bytes)?;
         for line in batch.lines() {
-            *if work(line, &mut bytes)? { &mut passed.kept } else { &mut passed.dropped } += 1;
+            if work(line, &mut bytes)? {
+                passed.kept += 1;
+            } else {
+                passed.dropped += 1;
+            }
         }
         Ok((bytes, passed))
     };

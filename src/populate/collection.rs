@@ -113,7 +113,11 @@ impl<'a> Collection<'a> {
                 let (mut sound, mut failing) = (0, kept.len());
                 while sound + 1 < failing {
                     let middle = sound.midpoint(failing);
-                    *(if failures(&triples(&kept[..middle]))?.is_empty() { &mut sound } else { &mut failing }) = middle;
+                    if failures(&triples(&kept[..middle]))?.is_empty() {
+                        sound = middle;
+                    } else {
+                        failing = middle;
+                    }
                 }
                 culprits.push((kept[sound], found[0].clone()));
             }

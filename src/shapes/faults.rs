@@ -1,7 +1,7 @@
 //! What is wrong with the shapes, and what follows: a refusal, or warnings and a part left out.
 
 use super::{
-    Head, ShapeId, Target, Topic,
+    ShapeId, Target, Topic,
     graph::{Fault, Parsed},
     parse::Parser,
     recursion,
@@ -61,10 +61,7 @@ impl Parser<'_> {
     /// The shapes that validation or a rule can come to.
     fn reachable(&self, mut pending: Vec<ShapeId>) -> BTreeSet<ShapeId> {
         for rule in self.shapes.rules.iter().filter(|rule| !self.shapes[rule.shape].targets.is_empty()) {
-            pending.extend(&rule.conditions);
-            if let Head::Triple(parts) = &rule.head {
-                pending.extend(parts.iter().flat_map(|part| part.filter_shapes()));
-            }
+            pending.extend(rule.asked_shapes());
         }
         closure(pending, |shape| {
             let selectors = self.shapes[shape].targets.iter().copied().filter_map(Target::shape);

@@ -525,6 +525,14 @@ pub struct Rule {
     pub head: Head,
 }
 
+impl Rule {
+    /// The shapes whose verdicts decide what it infers at a focus.
+    pub fn asked_shapes(&self) -> Vec<ShapeId> {
+        let parts = if let Head::Triple(parts) = &self.head { &parts[..] } else { &[] };
+        self.conditions.iter().copied().chain(parts.iter().flat_map(Expression::filter_shapes)).collect()
+    }
+}
+
 pub enum Head {
     Triple([Expression; 3]),
     Construct(QueryId),

@@ -74,20 +74,32 @@ fn verdicts(dice: &Dice, versions: &[World; 2]) -> Vec<([bool; 2], String)> {
     verdicts
 }
 
+/// Tells whether there was a `no` to refute, and a graph that might have.
+fn is_unrefuted(dice: &Dice, old: &str, new: &str) -> bool {
+    dice.note(format!("{PREFIXES}{old}\n# NEW\n{PREFIXES}{new}"));
+    let (Ok(old), Ok(new)) = (world("", old), world("", new)) else { return false };
+    let diff = diff(&old, &new);
+    let verdicts = verdicts(dice, &[old, new]);
+    for (answer, refuting) in [(diff.stricter, [true, false]), (diff.looser, [false, true])] {
+        let found = verdicts.iter().find(|(verdicts, _)| *verdicts == refuting);
+        assert_eq!(found.filter(|_| answer == DiffAnswer::No), None);
+    }
+    [diff.stricter, diff.looser].contains(&DiffAnswer::No) && verdicts.iter().any(|own| own.0.contains(&true))
+}
+
 #[test]
 fn no_graph_refutes_a_no() {
     for_telling_seeds(20, 4, |dice| {
         let old = Worlds(dice).shapes(dice.one_in(5));
-        let new = edited(dice, &old);
-        dice.note(format!("{PREFIXES}{old}\n# NEW\n{PREFIXES}{new}"));
-        let (Ok(old), Ok(new)) = (world("", &old), world("", &new)) else { return false };
-        let diff = diff(&old, &new);
-        let verdicts = verdicts(dice, &[old, new]);
-        for (answer, refuting) in [(diff.stricter, [true, false]), (diff.looser, [false, true])] {
-            let found = verdicts.iter().find(|(verdicts, _)| *verdicts == refuting);
-            assert_eq!(found.filter(|_| answer == DiffAnswer::No), None);
-        }
-        [diff.stricter, diff.looser].contains(&DiffAnswer::No) && verdicts.iter().any(|own| own.0.contains(&true))
+        is_unrefuted(dice, &old, &edited(dice, &old))
+    });
+}
+
+#[test]
+fn no_graph_refutes_a_no_about_the_background() {
+    for_telling_seeds(40, 20, |dice| {
+        let shapes = Worlds(dice).shapes(dice.one_in(5));
+        is_unrefuted(dice, &shapes, &(shapes.clone() + &Worlds(dice).triple()))
     });
 }
 

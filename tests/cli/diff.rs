@@ -295,7 +295,9 @@ fn the_background_is_read_as_far_as_paths_lists_and_queries_lead() {
 
 #[test]
 fn a_query_with_a_variable_predicate_need_not_see_the_shapes() {
-    for pattern in ["$this ?p ?o . ?o ?q ?r", "$this <urn:p> ?o . ?s ?p ?o", "?s $this ?o . ?o ?q ?r"] {
+    for pattern in
+        ["$this ?p ?o . ?o ?q ?r", "$this <urn:p> ?o . ?s ?p ?o", "?s $this ?o . ?o ?q ?r", "?a <urn:p>/<urn:q>* ?b"]
+    {
         let shapes = |most: u32| {
             book(&format!("[ sh:path ex:p ; sh:maxCount {most} ]"))
                 + &format!("ex:Q sh:targetClass ex:Other ; sh:sparql [ sh:select 'SELECT $this {{ {pattern} }}' ] .")

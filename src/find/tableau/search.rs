@@ -174,13 +174,12 @@ impl<'a> Search<'a> {
         Err(all.into())
     }
 
-    /// The tests of the node itself, each with the position of its fact and whether it passes.
-    fn tests(&self) -> Vec<(usize, Test, bool)> {
+    fn tests(&self) -> Vec<Tested> {
         let formulas = &self.tableau.logic.formulas;
         let mut tests = Vec::new();
         for (position, fact) in self.branch.facts.iter().enumerate() {
             if let Form::Test(test) = formulas.form(fact.formula) {
-                tests.push((position, test.clone(), fact.formula.is_positive()));
+                tests.push(Tested { position, test: test.clone(), passes: fact.formula.is_positive() });
             }
         }
         tests
@@ -188,8 +187,8 @@ impl<'a> Search<'a> {
 
     fn check_term(&self, start: usize) -> Result<(), Conflict> {
         let mut tests = self.tests();
-        let is_empty = |tests: &[(usize, Test, bool)]| self.tableau.logic.sets.is_empty(&set_of(tests));
-        if tests.last().is_none_or(|last| last.0 < start) || !is_empty(&tests) {
+        let is_empty = |tests: &[Tested]| self.tableau.logic.sets.is_empty(&set_of(tests));
+        if tests.last().is_none_or(|last| last.position < start) || !is_empty(&tests) {
             return Ok(());
         }
         for position in (0..tests.len()).rev() {
@@ -198,7 +197,7 @@ impl<'a> Search<'a> {
                 tests.insert(position, test);
             }
         }
-        Err(Conflict::of(tests.iter().map(|test| test.0)))
+        Err(Conflict::of(tests.iter().map(|own| own.position)))
     }
 
     fn check_steps(&mut self, start: usize) -> Result<(), Failed> {
@@ -248,7 +247,15 @@ impl<'a> Search<'a> {
     }
 }
 
-fn set_of(tests: &[(usize, Test, bool)]) -> TermSet {
-    let those = |passes: bool| tests.iter().filter(|test| test.2 == passes).map(|test| test.1.clone()).collect();
+/// A fact that tests the node itself.
+struct Tested {
+    /// Among the facts of the branch.
+    position: usize,
+    test: Test,
+    passes: bool,
+}
+
+fn set_of(tests: &[Tested]) -> TermSet {
+    let those = |passes: bool| tests.iter().filter(|own| own.passes == passes).map(|own| own.test.clone()).collect();
     TermSet { passes: those(true), fails: those(false) }
 }

@@ -116,7 +116,11 @@ impl Absent {
             0 if !blanks.contains(quad) => {
                 // Having no value at all rules out many wrong matches at once.
                 let mut open = quad;
-                *(if quad.triple.s == node { &mut open.triple.o } else { &mut open.triple.s }) = any;
+                if quad.triple.s == node {
+                    open.triple.o = any;
+                } else {
+                    open.triple.s = any;
+                }
                 Some(Self { quad: if values(open).is_empty() { open } else { quad }, besides: None })
             }
             1 => {
