@@ -122,13 +122,18 @@ impl<'a> Explainer<'a> {
             let Some((rule, focus)) = program.maker(view, triple, &|_| true) else { continue };
             let firing = Claim::Makes(focus, rule, triple);
             self.makers.insert(triple, firing);
-            if self.rules.insert(rule) {
-                self.parts.rule(rule);
-            }
+            self.rule(rule);
             let witnesses = firing.witnesses(program, view.before(stamp(view, triple)), &self.kept)?;
             pending.extend(witnesses.into_iter().filter(|&witness| self.kept.insert(witness)));
         }
         Ok(())
+    }
+
+    /// Puts a rule in the excerpt, whether or not it fires.
+    pub fn rule(&mut self, rule: RuleId) {
+        if self.rules.insert(rule) {
+            self.parts.rule(rule);
+        }
     }
 
     fn claim(&mut self, claim: Claim) -> Result<bool> {

@@ -9,7 +9,7 @@ use crate::{
         Id, Index, Pattern, Triple,
         vocab::{RDFS, SH},
     },
-    shapes::ShapeId,
+    shapes::{Bound, Check, RuleId, ShapeId},
     solve::{Guess, Guesser, Habits, Namesakes, are_namesakes, labels, successor},
     support::{Set, error::Result, hash},
 };
@@ -28,6 +28,8 @@ const MORE: usize = 16;
 const CANDIDATES: usize = 4;
 /// The nodes that are shown for being named like a failing one.
 const NAMESAKES: usize = 8;
+/// The rules that are shown for one missing value.
+const RULES: usize = 2;
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
@@ -54,6 +56,8 @@ pub enum Part<'a> {
     Repeat(&'a Failure),
     /// The other constraints of a failing shape, and what they read at the node.
     Shape(Id, ShapeId),
+    /// A rule that could infer a value which a node lacks.
+    Rule(RuleId),
     /// Triples of the data, and what they are, in words.
     Data(&'static str, Vec<Triple>),
     Shapes(&'static str, Vec<Triple>),
@@ -66,6 +70,7 @@ impl Part<'_> {
             Self::Failure(_) => "triples and shapes that the failures rest on",
             Self::Repeat(_) => "triples of repeated failures",
             Self::Shape(..) => "other constraints of the failing shapes",
+            Self::Rule(_) => "rules that could infer a missing value",
             Self::Data(words, _) | Self::Shapes(words, _) => words,
         }
     }
@@ -102,6 +107,7 @@ impl<'a> Context<'a> {
             GraphContext::Example | GraphContext::All => self.examples(&causes),
             GraphContext::Read | GraphContext::None => Examples::default(),
         };
+        parts.extend(self.idle_rules(&causes).into_iter().map(Part::Rule));
         parts.extend(near);
         parts.extend(small.into_iter().map(|(node, shape)| Part::Shape(node, shape)));
         if graph != GraphContext::None {
@@ -150,6 +156,7 @@ impl<'a> Context<'a> {
                     }
                 }
                 Part::Shape(node, shape) => _ = explainer.verdict(*node, *shape)?,
+                Part::Rule(rule) => explainer.rule(*rule),
                 Part::Data(_, triples) => explainer.keep(triples.iter().copied())?,
                 Part::Shapes(_, triples) => shapes.extend(triples),
             }
@@ -157,6 +164,22 @@ impl<'a> Context<'a> {
         let mut excerpt = explainer.excerpt()?;
         excerpt.shapes = excerpt.shapes.iter().chain(&*shapes).copied().collect::<BTreeSet<_>>().into_iter().collect();
         Ok(excerpt)
+    }
+
+    /// The rules that could give a node a value that it lacks. Without them, what an error has kept from being
+    /// inferred would look like another error. Those that target the node come first.
+    fn idle_rules(&self, causes: &[Failure]) -> BTreeSet<RuleId> {
+        let (program, mut idle) = (self.validator.program, BTreeSet::new());
+        for cause in causes {
+            let constraint = &program.shapes[cause.constraint];
+            let step = program.path(constraint.shape).and_then(|path| path.step());
+            if let (Check::Count(Bound::Min(_)), Some(step)) = (&constraint.check, step) {
+                let mut rules: Vec<RuleId> = program.rules_for(step.predicate).collect();
+                rules.sort_by_cached_key(|&rule| !self.validator.is_focus(cause.focus, program.shapes[rule].shape));
+                idle.extend(rules.into_iter().take(RULES));
+            }
+        }
+        idle
     }
 
     /// The failing nodes, a similar node that conforms for each, and the terms that may have been meant. Further off

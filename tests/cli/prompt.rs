@@ -247,3 +247,19 @@ fn a_reply_makes_a_lost_blank_node_anew() {
     let answer = json!({"id": task["id"], "completion": task["reply"]});
     assert_eq!(scratch.feed("misshape score suite", lines([&answer])).ok().one("score")["reward"], 1.0);
 }
+
+#[test]
+fn a_task_shows_the_rule_that_would_have_inferred_a_missing_value() {
+    let rule = |from: &str, to: &str| {
+        format!("[ a sh:TripleRule ; sh:subject sh:this ; sh:predicate ex:{to} ; sh:object [ sh:path ex:{from} ] ]")
+    };
+    let shapes = format!(
+        "ex:S sh:targetClass ex:Sensor ; sh:property [ sh:path ex:place ; sh:minCount 1 ] ; sh:rule {}, {} .",
+        rule("watches", "place"),
+        rule("maker", "brand")
+    );
+    let scratch = Scratch::world("ex:a a ex:Sensor ; ex:watches ex:hall .", &shapes);
+    scratch.sh(format!("misshape generate {WORLD} --component MinCount -k 1 -n 1 --out suite")).ok();
+    let task = &tasks(&scratch, "suite")[0];
+    assert!(text(task, "shapes").contains("ex:watches") && !text(task, "shapes").contains("ex:brand"), "{task}");
+}

@@ -31,6 +31,16 @@ impl Program {
         due.clone().find_map(near).or_else(|| due.clone().find_map(far))
     }
 
+    /// The rules whose head names a predicate.
+    pub fn rules_for(&self, predicate: Id) -> impl Iterator<Item = RuleId> {
+        (0..self.shapes.rules.len() as u32).map(RuleId).filter(move |&rule| match &self.shapes[rule].head {
+            Head::Construct(query) => {
+                self.library.plan(*query).template.iter().any(|places| places[1] == Place::Term(predicate))
+            }
+            Head::Triple(parts) => matches!(parts[1], Expression::Constant(constant) if constant == predicate),
+        })
+    }
+
     /// False if the constants of the rule's head rule the triple out.
     fn may_make(&self, rule: RuleId, triple: Triple) -> bool {
         match &self.shapes[rule].head {
