@@ -8,11 +8,11 @@ from pathlib import Path
 from measure import Bench, command_line
 
 WORLDS = ["spdx", "case", "nist-bdg1", "brick-bldg11"]
-TOOLS = ["noop", "drop", "delete", "copier", "mend"]
+TOOLS = ["noop", "drop", "delete", "copier", "matcher", "mend"]
 SUITES = {"default": "", "`--mix fair`": "--mix fair", "`--fair`": "--fair", "`--hard`": "--hard"}
 MOST_DROP, LEAST_MISSING, LEAST_CONFORMING, LEAST_RESTORED = 0.25, 0.15, 0.85, 0.5
 MOST_COPIED, LEAST_FAMILIES, MOST_COST = 0.15, 3, 5
-COPIER = Path(__file__).resolve().with_name("copier.py")
+SCRIPTS = {name: Path(__file__).resolve().with_name(f"{name}.py") for name in ("copier", "matcher")}
 
 
 def mean(marks: list[bool]) -> float:
@@ -28,8 +28,8 @@ def report(bench: Bench, world: str, suite: str, costs: dict[str, float]) -> boo
     missing = figures["by_mix"].get("missing", 0) / 60
     cells, restored, conforming = [f"`{world}`", suite, f"{missing:.0%}"], {}, {}
     for tool in TOOLS:
-        if tool == "copier":
-            bench.run(f"'{sys.executable}' '{COPIER}' suite | misshape score suite > scores.jsonl")
+        if tool in SCRIPTS:
+            bench.run(f"'{sys.executable}' -B '{SCRIPTS[tool]}' suite | misshape score suite > scores.jsonl")
         else:
             bench.run(f"misshape score suite --builtin {tool} > scores.jsonl")
         scores = [json.loads(line) for line in (bench.folder / "scores.jsonl").read_text().splitlines()[:-1]]

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
@@ -58,7 +59,7 @@ def repair(graph: Graph, failures: list[dict[str, str]]) -> str:
     return "\n".join(sorted(rows))
 
 
-def main(suite: Path) -> None:
+def answer(suite: Path, repair: Callable[[Graph, list[dict[str, str]]], str]) -> None:
     for row in json.loads((suite / "suite.json").read_text())["cases"]:
         folder = suite / row["path"]
         failures = json.loads((folder / "case.json").read_text())["failures"]
@@ -66,4 +67,4 @@ def main(suite: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    answer(Path(sys.argv[1]), repair)

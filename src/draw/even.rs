@@ -18,6 +18,7 @@ use crate::{
 use std::sync::Arc;
 
 /// A family is given up once so many of its candidates have been tried for each that has passed, and for one more.
+/// It is taken up again only if the others run out too.
 const PATIENCE: usize = 24;
 
 /// The records of one id.
@@ -100,8 +101,9 @@ impl<T: Candidate> Even<T> {
 fn next_batch<T>(supplies: &mut [Supply<T>], wanted: usize) -> Vec<(usize, Records<T>)> {
     let (mut counts, mut batch) = (Vec::from_iter(supplies.iter().map(|supply| supply.passed.len())), Vec::new());
     while counts.iter().sum::<usize>() < wanted {
-        let open = (0..supplies.len()).filter(|&position| !supplies[position].is_spent());
-        let Some(position) = open.min_by_key(|&position| counts[position]) else { break };
+        let open = (0..supplies.len()).filter(|&position| supplies[position].untried.len() > 0);
+        let rank = |&position: &usize| (supplies[position].is_spent(), counts[position]);
+        let Some(position) = open.min_by_key(rank) else { break };
         counts[position] += 1;
         supplies[position].tried += 1;
         batch.extend(supplies[position].untried.next().map(|records| (position, records)));

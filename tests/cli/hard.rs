@@ -9,7 +9,7 @@ const SHAPES: &str = "
         [ sh:path ex:feeds ; sh:minCount 1 ; sh:maxCount 1 ; sh:class ex:Tank ] ,
         [ sh:path ex:built ; sh:minCount 1 ; sh:datatype xsd:date ] .
     ex:LineShape sh:targetClass ex:Line ; sh:property
-        [ sh:path ( ex:pump ex:feeds ex:holds ) ; sh:equals ex:carries ] .
+        [ sh:path ( ex:pump ex:feeds ex:holds ) ; sh:equals ex:carries ] , [ sh:path ex:carries ; sh:minCount 1 ] .
     ex:GaugeShape sh:targetClass ex:Gauge ; sh:property
         [ sh:path ex:watches ; sh:minCount 1 ; sh:maxCount 1 ; sh:class ex:Tank ] .
     ex:OldShape sh:targetClass ex:Meter ; sh:not [ sh:class ex:Meter ] .
@@ -85,7 +85,7 @@ fn a_class_that_the_shapes_ask_for_is_no_evidence_where_a_subclass_would_do() {
     let racks: String = ["a", "b", "c"].map(|it| format!("ex:rack ex:holds ex:{it} . ex:{it} a ex:Device .")).concat();
     let retypes = |more: &str| {
         let data = format!("ex:rack a ex:Rack . ex:Router rdfs:subClassOf ex:Device . {racks} {more}");
-        !with_detail(&data, shapes, "a neighbouring class throughout").is_empty()
+        !with_detail(&data, shapes, "another class throughout").is_empty()
     };
     assert!(retypes("") && !retypes("ex:rack ex:holds ex:d . ex:d a ex:Router ."));
 }
@@ -121,6 +121,28 @@ fn a_link_that_fails_already_is_left_alone() {
     assert!(feeding(&scratch) > 0);
     scratch.sh("sed -i 's/ex:tank-11 a ex:Tank/ex:tank-11 a ex:Pond/' data.ttl").ok();
     assert_eq!(feeding(&scratch), 0);
+}
+
+#[test]
+fn a_date_is_respelt_only_where_one_shows_which_number_is_the_day() {
+    let shapes = "ex:S sh:targetClass ex:Clerk ; sh:property [ sh:path ex:hired ; sh:datatype xsd:date ] .";
+    let respelt = |days: [&str; 3]| {
+        let clerk = |day: &str| format!("ex:c{day} a ex:Clerk ; ex:hired '2010-02-{day}'^^xsd:date .");
+        with_detail(&days.map(clerk).concat(), shapes, "a date in another spelling")
+    };
+    assert!(respelt(["03", "05", "12"]).is_empty());
+    assert!(respelt(["03", "05", "13"])[0]["evidence"].to_string().contains("02/13/2010"));
+}
+
+#[test]
+fn names_that_agree_at_a_few_nodes_are_no_scheme() {
+    let shapes = "ex:S sh:targetClass ex:Agent ; sh:property [ sh:path ex:team ; sh:minCount 1 ] .";
+    let lost = |teams: [usize; 8]| {
+        let agent = |(n, team)| format!("ex:agent{n} a ex:Agent ; ex:team ex:team{team} . ex:team{team} a ex:Team .");
+        with_detail(&teams.into_iter().enumerate().map(agent).collect::<String>(), shapes, "a link lost").len()
+    };
+    assert!(lost([0, 1, 2, 3, 4, 5, 6, 7]) > 0);
+    assert_eq!(lost([0, 1, 2, 1, 0, 2, 1, 0]), 0);
 }
 
 #[test]

@@ -13,7 +13,11 @@ const ABSURD: f64 = 1.0 / 16.0;
 
 impl Spoiler<'_> {
     pub(super) fn difficulty(&self, edits: &Delta<Triple>, slip: Slip, damage: &Damage) -> f64 {
-        let traits = [has_quiet_part(edits, damage), !self.is_told(slip, damage), self.is_nameless(slip)];
+        let is_quiet = has_quiet_part(edits, damage);
+        // Two nodes that both fail, and that each hold the other's value, tell all there is to know.
+        let is_mirrored = !is_quiet && edits.add.iter().any(|triple| triple.o == slip.right && triple.s != slip.node);
+        let is_untold = !is_mirrored && !self.is_told(slip, damage);
+        let traits = [is_quiet, is_untold, !is_mirrored && self.is_nameless(slip)];
         let weight: f64 = traits.into_iter().filter(|&is| is).map(|_| TRAIT).product();
         if self.is_plausible(slip) { weight } else { weight * ABSURD }
     }

@@ -3,7 +3,6 @@
 use super::{
     Damage, Slip, Spoiler, Spoiling,
     reasons::{Reason, Rule},
-    replacing,
 };
 use crate::{
     expand::clue::Grounds,
@@ -31,11 +30,12 @@ struct Change<'v> {
 }
 
 impl Change<'_> {
-    /// The edits that make the other end of its chain agree with the wrong value, if `edits` have left that alone.
+    /// The edits that make the other end of its chain agree with the change, if `edits` have left that alone.
     fn rival(&self, edits: &Delta<Triple>) -> Option<Delta<Triple>> {
-        let (Rule::Chain { end }, Some(wrong)) = (self.of.reason.rule, self.wrong) else { return None };
-        let put = |term: Id| if term == self.of.link.value { wrong } else { term };
-        (!edits.delete.contains(&end)).then(|| replacing(&[end], |it| Triple::new(put(it.s), it.p, put(it.o))))
+        let Rule::Chain { end } = self.of.reason.rule else { return None };
+        let put = |term: Id| if term == self.of.link.value { self.wrong } else { Some(term) };
+        let changed = put(end.s).zip(put(end.o)).map(|(s, o)| Triple::new(s, end.p, o));
+        (!edits.delete.contains(&end)).then(|| Delta { delete: vec![end], add: Vec::from_iter(changed) })
     }
 }
 
@@ -108,13 +108,16 @@ impl Spoiler<'_> {
         let mut misleads = false;
         if let Some(copied) = self.suggestion(lost).filter(|_| !self.is_typing(lost.triple())) {
             let changes = with(Some(copied));
-            match self.damage(&edits_of(&changes))? {
+            match self.outcome(&edits_of(&changes))? {
+                Some(damage) if damage.failures.is_empty() => misleads = true,
                 Some(damage) if self.is_pointed(&changes, &damage)? => {
-                    let detail = "copied from a similar node, with one reference left as it was";
+                    let detail = match lost.step.is_inverse {
+                        true => "a link moved to a similar node",
+                        false => "copied from a similar node, with one reference left as it was",
+                    };
                     self.emit_local(Family::Crossed, &changes, detail, &damage)?;
                 }
-                Some(_) => {}
-                None => misleads = true,
+                _ => {}
             }
         }
 
@@ -188,7 +191,7 @@ impl Spoiler<'_> {
     }
 
     /// A chain says that two links agree, and not which of them is wrong. So where the graph would conform with the
-    /// wrong value at the chain's end too, it takes another reason to settle it. `None` if there is none.
+    /// same change at the chain's end, it takes another reason to settle it. `None` if there is none.
     fn evidence(&self, changes: &[Change], edits: &Delta<Triple>) -> Result<Option<Vec<Triple>>> {
         let rivals: Vec<Option<Delta<Triple>>> = changes.iter().map(|change| change.rival(edits)).collect();
         let rival = Delta::union(rivals.iter().flatten());
@@ -213,11 +216,13 @@ impl Spoiler<'_> {
     }
 
     /// Whether no failure's focus is an end of an edited triple, and the report names none of them: no failure's value
-    /// is a wrong one, or a node whose class is wrong.
+    /// is a wrong one, or a node whose class is wrong, and no nested failure is about an added triple.
     fn is_distant(&self, edits: &Delta<Triple>, damage: &Damage) -> bool {
         let is_named = |term: Id| damage.failures.iter().any(|failure| failure.value == Some(term));
+        let is_nested =
+            |it: &Triple| damage.causes.iter().any(|cause| (cause.focus, cause.value) == (it.s, Some(it.o)));
         edits.iter().all(|triple| !damage.has_focus(triple.s) && !damage.has_focus(triple.o))
-            && !edits.add.iter().any(|triple| is_named(triple.o))
+            && !edits.add.iter().any(|triple| is_named(triple.o) || is_nested(triple))
             && !edits.iter().any(|&triple| self.is_typing(triple) && is_named(triple.s))
     }
 }

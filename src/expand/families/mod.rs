@@ -20,7 +20,7 @@ use crate::{
     solve::{Alternative, Namesakes, Proposer, Setting},
     support::{
         Map, Set,
-        error::{ErrorKind, Result},
+        error::{Result, within_limits},
         hash,
     },
     world::World,
@@ -104,7 +104,6 @@ struct Puzzle {
 
 /// What some edits break.
 struct Damage {
-    /// There is at least one.
     failures: Vec<Failure>,
     /// The failures, and the first few inside each.
     causes: Vec<Failure>,
@@ -145,6 +144,11 @@ struct Spoiler<'a> {
 impl Spoiler<'_> {
     /// `None` if the edits cannot be made, break nothing, or pass a limit.
     fn damage(&self, edits: &Delta<Triple>) -> Result<Option<Damage>> {
+        Ok(self.outcome(edits)?.filter(|damage| !damage.failures.is_empty()))
+    }
+
+    /// `None` if the edits cannot be made, or pass a limit.
+    fn outcome(&self, edits: &Delta<Triple>) -> Result<Option<Damage>> {
         let (model, terms) = (&self.families.world.model, self.terms);
         let is_news = |&triple: &Triple| terms.is_legal(triple) && !self.validator.view.has(triple);
         if !edits.add.iter().all(is_news) || !model.is_writable(terms, edits.add.iter().copied()) {
@@ -156,10 +160,7 @@ impl Spoiler<'_> {
             let causes = causes.map(|(_, cause)| cause).collect();
             validator.finish().map(|()| Damage { failures, causes })
         });
-        match damage {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            damage => Ok(Some(damage?).filter(|damage| !damage.failures.is_empty())),
-        }
+        within_limits(damage)
     }
 
     /// Its target is its first failure. It is left out if it spoils its own evidence, or a link that was at fault

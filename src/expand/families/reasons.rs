@@ -38,6 +38,26 @@ pub enum Rule {
     Peers,
 }
 
+/// How often a rule gave the right value, another or none.
+#[derive(Default)]
+struct Record {
+    right: usize,
+    wrong: usize,
+    silent: usize,
+}
+
+impl Record {
+    /// It is nearly always right when it gives a value.
+    fn is_reliable(&self) -> bool {
+        self.right >= LEAST && self.right >= 4 * self.wrong
+    }
+
+    /// It is also right more often than not. Names that end in small numbers agree now and then by chance.
+    fn is_usual(&self) -> bool {
+        self.is_reliable() && self.right > self.wrong + self.silent
+    }
+}
+
 pub struct Reasons<'a> {
     terms: &'a Terms<'a>,
     graph: &'a Index,
@@ -80,7 +100,7 @@ impl<'a> Reasons<'a> {
         let is_rule = |route: &Vec<Link>| {
             let steps: Vec<Step> = route.iter().map(|link| link.step).collect();
             let follow = |link: Link| self.reached(link, &steps);
-            follow(lost) == [lost.value] && self.holds_elsewhere(lost, follow)
+            follow(lost) == [lost.value] && self.elsewhere(lost, follow).is_reliable()
         };
         let route = routes.into_iter().take(ROUTES).find(is_rule)?;
         let evidence: Vec<Triple> = route.into_iter().map(Link::triple).collect();
@@ -118,8 +138,8 @@ impl<'a> Reasons<'a> {
         term == lost.value || term != lost.node && !self.graph.contains(lost.step.triple(lost.node, term))
     }
 
-    /// Whether a rule gives the right value at other nodes, nearly always when it gives any.
-    fn holds_elsewhere(&self, lost: Link, rule: impl Fn(Link) -> Vec<Id>) -> bool {
+    /// Tries a rule at other nodes.
+    fn elsewhere(&self, lost: Link, rule: impl Fn(Link) -> Vec<Id>) -> Record {
         let (step, pairs) = (lost.step, self.graph.pairs(lost.step.predicate));
         let at = |node: Id| Some(Link { node, step, value: self.habits.values(node, step).first()?.1 });
         let kin = self.habits.kin(self.terms, lost.node);
@@ -131,10 +151,18 @@ impl<'a> Reasons<'a> {
             others = some.map(|&(s, o)| Link::new(Triple::new(s, step.predicate, o), step.is_inverse)).collect();
         }
         others.sort_by_key(|other| self.terms.triple_hash(other.triple()));
-        let answers = others.into_iter().filter(|other| other.node != lost.node).map(|other| (other, rule(other)));
-        let answers = answers.take(4 * TRIED).filter(|(_, values)| !values.is_empty()).take(TRIED);
-        let (right, wrong): (Vec<_>, Vec<_>) = answers.partition(|(other, values)| *values == [other.value]);
-        right.len() >= LEAST && right.len() >= 4 * wrong.len()
+        let mut record = Record::default();
+        for other in others.into_iter().filter(|other| other.node != lost.node).take(4 * TRIED) {
+            match rule(other)[..] {
+                [] => record.silent += 1,
+                [value] if value == other.value => record.right += 1,
+                _ => record.wrong += 1,
+            }
+            if record.right + record.wrong == TRIED {
+                break;
+            }
+        }
+        record
     }
 
     /// A naming scheme: of all that might be the value, its name is clearly the most like the node's.
@@ -144,7 +172,7 @@ impl<'a> Reasons<'a> {
         }
         let key = (lost.step, self.habits.classes(self.terms, lost.node));
         let known = self.schemes.borrow().get(&key).copied();
-        let is_scheme = known.unwrap_or_else(|| self.holds_elsewhere(lost, |link| self.named(link)));
+        let is_scheme = known.unwrap_or_else(|| self.elsewhere(lost, |link| self.named(link)).is_usual());
         self.schemes.borrow_mut().insert(key, is_scheme);
         let line = |node: Id, other: Id| {
             let label = self.namesakes.telling_label(self.terms, self.graph, node, other);

@@ -85,16 +85,20 @@ impl Spoiler<'_> {
             return Ok(());
         }
         let is_typing = first.p == terms.vocab().rdf_type;
-        let (offers, detail) = if is_typing {
-            (self.proposer.sibling_classes(first.o, first.s), "a neighbouring class throughout")
-        } else {
-            let spot = Spot { node: first.s, step: Step::forward(first.p), old: Some(first.o) };
-            (self.proposer.any(spot), "a neighbouring value throughout")
+        let offers = match is_typing {
+            true => self.proposer.sibling_classes(first.o, first.s),
+            false => self.proposer.any(Spot { node: first.s, step: Step::forward(first.p), old: Some(first.o) }),
+        };
+        let detail = |term: Id| match (is_typing, self.are_akin(first.o, term)) {
+            (true, true) => "a neighbouring class throughout",
+            (true, false) => "another class throughout",
+            (false, true) => "a neighbouring value throughout",
+            (false, false) => "another value throughout",
         };
         let mut known: Vec<Id> = offers.into_iter().map(|(term, _)| term).collect();
         known.retain(|&term| !terms.is_new(term) && !terms.is_literal(term));
         known.sort_by_cached_key(|&term| !self.are_akin(first.o, term));
-        for wrong in self.wrong_terms(first.o, known.into_iter().map(|term| (term, detail))) {
+        for wrong in self.wrong_terms(first.o, known.into_iter().map(|term| (term, detail(term)))) {
             let edits = replacing(triples, |triple| Triple { o: wrong.term, ..triple });
             let Some(damage) = self.damage(&edits)? else { continue };
             let is_used = !own.subject_pairs(first.p, wrong.term).is_empty();
@@ -193,6 +197,11 @@ impl Spoiler<'_> {
         (remains && links.iter().all(|link| link.p == predicate)).then_some(typing)
     }
 
+    /// Only such a date shows which number is the day.
+    fn has_day_past_twelve(&self, date: Id) -> bool {
+        self.terms.literal(date).is_some_and(|date| date.lexical.get(8..10).is_some_and(|day| day > "12"))
+    }
+
     /// Writes every value in one other way, from which it can be read back.
     fn reformat(&mut self, triples: &[Triple]) -> Result<()> {
         let forms: Map<Id, Vec<(Id, Mistake)>> =
@@ -211,7 +220,12 @@ impl Spoiler<'_> {
             let edits = replacing(triples, |triple| Triple { o: rewritten(triple.o).unwrap_or(triple.o), ..triple });
             let Some(damage) = self.damage(&edits)? else { continue };
             let Some(shown) = sample(&edits.add, &damage, true) else { continue };
-            let grounds = Grounds { clue: Clue::Value, evidence: vec![shown] };
+            let mut evidence = vec![shown];
+            if mistake == Mistake::DateSpelling {
+                let Some(&telling) = triples.iter().find(|triple| self.has_day_past_twelve(triple.o)) else { continue };
+                evidence.extend(rewritten(telling.o).map(|o| Triple { o, ..telling }));
+            }
+            let grounds = Grounds { clue: Clue::Value, evidence };
             let slip = Slip { node: triples[0].s, right: triples[0].o, wrong: Some(like) };
             self.emit(Family::Systematic, Spoiling { edits, detail: mistake.words(), slip }, &damage, grounds);
         }
