@@ -52,7 +52,8 @@ impl<'a> Classes<'a> {
 
     /// A class is a subclass of itself.
     pub fn is_subclass(&self, own: Id, class: Id) -> bool {
-        match self.climb(own, &mut |above| if above == class { STOP } else { GO }) {
+        let mut stop_there = |above| if above == class { STOP } else { GO };
+        match self.view.known_ancestors(own, stop_there).map_or_else(|| self.climb(own, &mut stop_there), Ok) {
             Ok(flow) => flow.is_break(),
             Err(descendants) => self.is_descendant(descendants, own, class),
         }

@@ -351,7 +351,7 @@ impl Step {
     pub fn repeat(self, view: View, start: Id, at_least_once: bool, visit: &mut dyn FnMut(Id) -> Flow) -> Flow {
         if !at_least_once
             && self == Self::forward(view.terms.vocab().sub_class_of)
-            && let Some(flow) = view.known_ancestors(start, visit)
+            && let Some(flow) = view.known_ancestors(start, &mut *visit)
         {
             return flow;
         }

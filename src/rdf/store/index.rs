@@ -220,7 +220,7 @@ impl Index {
         self.ancestors.get_or_init(all).get(&class).map(|line| &**line)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, Triple { s, p, o }: Triple) -> bool {
         self.has_predicate(p) && self.properties(s).binary_search_by_key(&packed((p, o)), |&pair| packed(pair)).is_ok()
     }

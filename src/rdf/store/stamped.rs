@@ -90,11 +90,12 @@ impl Stamped {
 
     /// Whether the term is a subject or an object.
     pub fn has_node(&self, node: Id) -> bool {
-        [List::Subject, List::Object].into_iter().any(|list| self.head(list, Triple::new(node, Id::NONE, node)) != END)
+        let like = Triple::new(node, Id::NONE, node);
+        self.head(List::Subject, like) != END || self.head(List::Object, like) != END
     }
 
     /// The newest entry of the list that a triple would be in.
-    #[inline]
+    #[inline(always)]
     fn head(&self, list: List, like: Triple) -> u32 {
         let key = list.key(like);
         let is_in = |&at: &u32| list.key(self.entries[at as usize].triple) == key;

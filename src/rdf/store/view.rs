@@ -186,7 +186,7 @@ impl<'a> View<'a> {
 
     /// Visits a class and its superclasses, nearest first, if the background alone tells them. Most walks are these.
     #[inline]
-    pub fn known_ancestors(&self, class: Id, visit: &mut dyn FnMut(Id) -> Flow) -> Option<Flow> {
+    pub fn known_ancestors(&self, class: Id, mut visit: impl FnMut(Id) -> Flow) -> Option<Flow> {
         let (vocab, store) = (self.terms.vocab(), self.store);
         let p = vocab.sub_class_of;
         if store.inferred.may_hold(p)

@@ -95,7 +95,7 @@ impl Draft {
 /// lie would miss the cache every time.
 fn sort_by_text(dictionary: &Dictionary, order: &mut [(u64, Id)], depth: usize) {
     let rest = |id: Id| dictionary.text(id).as_bytes().get(depth..).unwrap_or_default();
-    if order.len() < 64 || depth > 256 {
+    if order.len() < 8 || depth > 256 {
         return order.sort_unstable_by(|a, b| rest(a.1).cmp(rest(b.1)));
     }
     for (key, id) in order.iter_mut() {
