@@ -1,13 +1,16 @@
 //! The questions that an excerpt must answer as the whole graph does, and the triples that answer each.
 
 use crate::{
-    engine::{Identity, Program, Validator},
+    engine::{Failure, Identity, Program, Validator},
     query::{Automaton, Evaluator, Place},
     rdf::{GO, Id, Pattern, Reads, STOP, Triple, View},
     shapes::{Check, ConstraintId, Path, QueryId, RuleId, ShapeId, Target},
-    support::error::Result,
+    support::{Map, Set, error::Result},
 };
 use std::collections::BTreeSet;
+
+/// What some constraints give at some nodes.
+pub type Results = Map<(Id, ConstraintId), Set<Identity>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Claim {
@@ -24,12 +27,18 @@ pub enum Claim {
 
 impl Claim {
     pub fn is_true(self, program: &Program, view: View) -> Result<bool> {
+        self.is_true_given(program, view, &mut Results::default())
+    }
+
+    /// `results` are what earlier claims have found in the same view.
+    pub fn is_true_given(self, program: &Program, view: View, results: &mut Results) -> Result<bool> {
         let validator = Validator::new(program, view);
         let is_true = match self {
             Self::Conforms(node, shape) => validator.conforms(node, shape),
             Self::Holds(node, constraint) => validator.holds(node, constraint),
             Self::Fails(result @ (node, constraint, ..)) => {
-                validator.failures_of(node, constraint).iter().any(|failure| failure.identity() == result)
+                let all = || validator.failures_of(node, constraint).iter().map(Failure::identity).collect();
+                results.entry((node, constraint)).or_insert_with(all).contains(&result)
             }
             Self::Focus(node, shape) => validator.is_focus(node, shape),
             Self::Value(node, shape, value) => validator.values(node, shape).contains(&value),

@@ -13,7 +13,7 @@ use crate::{
     shapes::{Check, ConstraintId, RuleId, ShapeId},
     support::{Map, error::Result},
 };
-use claim::Claim;
+use claim::{Claim, Results};
 use parts::Parts;
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
@@ -184,8 +184,9 @@ impl<'a> Explainer<'a> {
         let mut store = Store::new(background, excerpt.data.iter().copied());
         store.inferred = self.program.infer(self.view.terms, &store, &rules)?;
         let (small, mut lacking) = (View::new(self.view.terms, &store), Vec::new());
+        let mut results = Results::default();
         for (&claim, &is_true) in &self.claims {
-            if claim.is_true(self.program, small)? != is_true {
+            if claim.is_true_given(self.program, small, &mut results)? != is_true {
                 lacking.extend(self.difference(claim, small, &rules)?);
             }
         }
