@@ -1,4 +1,7 @@
-"""Inputs that grow along one dimension each, and the commands whose cost must grow no faster."""
+"""Inputs that grow along one dimension each, and the commands whose cost must grow no faster.
+
+docs/performance.md lists the commands that grow faster along one of these, and that are left out there.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,6 +12,7 @@ PREFIXES = """@prefix : <http://example.org/> . @prefix sh: <http://www.w3.org/n
 """
 GRAPHS = "-d data.ttl -s shapes.ttl"
 SUITE = f"misshape generate {GRAPHS} --force --out suite"
+DIFF = "misshape diff shapes.ttl new.ttl -d data.ttl --fail-on never"
 
 # Each is a line that prepares, and the line that is measured.
 COMMANDS = {
@@ -24,16 +28,22 @@ COMMANDS = {
     "populate": (":", f"misshape populate {GRAPHS}"),
     "examples": (":", "rm -rf tests; misshape examples -s shapes.ttl --out tests"),
     "test": ("rm -rf tests; misshape examples -s shapes.ttl --out tests", "misshape test -s shapes.ttl tests"),
+    "lint": (":", "misshape lint -s shapes.ttl || [ $? = 1 ]"),
+    "diff": ("sed '0,/minCount 1/s//minCount 2/; /^:c0$/d' shapes.ttl > new.ttl", DIFF),
+    "diff of every shape": ("sed 's/minCount 1/minCount 2/' shapes.ttl > new.ttl", DIFF),
     "cover": (":", f"{SUITE} --cover --no-graphs"),
     "fair": (":", f"{SUITE} --fair -k 1 -n 5"),
+    # Graphs so plain may hold no hard case, and then the whole search is measured.
+    "hard": (":", f"{SUITE} --hard -k 1 -n 5 || [ $? = 1 ]"),
     "prompt": (f"{SUITE} -k {{k}} -n 2", "misshape prompt suite"),
     "mend": (f"{SUITE} -k {{k}} -n 2", "misshape score suite --builtin mend"),
 }
 STAGES = ("validate", "expand", "probe", "draw", "verify")
+USUAL = (*STAGES, "populate", "diff", "prompt")
 # An edit of a hub is an injection at each node around it, and plain `probe` lists all its failures in each.
-AT_A_HUB = tuple("probe --max-side-effects" if stage == "probe" else stage for stage in (*STAGES, "cover"))
-ON_DATA = (*STAGES, "populate", "cover", "fair", "prompt", "mend")
-ON_SHAPES = (*STAGES, "populate", "examples", "test")
+AT_A_HUB = tuple("probe --max-side-effects" if name == "probe" else name for name in (*USUAL, "cover"))
+ON_DATA = (*USUAL, "cover", "fair", "hard", "mend")
+ON_SHAPES = (*USUAL, "lint", "diff of every shape", "examples", "test")
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class Dimension:
     size: int
     data: Callable[[int], Iterable[str]]
     shapes: Callable[[int], Iterable[str]]
-    commands: tuple[str, ...] = STAGES
+    commands: tuple[str, ...] = USUAL
     k: Callable[[int], int] = lambda _: 10
 
 
@@ -83,9 +93,14 @@ DIMENSIONS = {
         ),
     ),
     "nodes that a shape names": Dimension(
-        1000, each(':a{i} :name "x{i}" .'), each(":S sh:targetNode :a{i} .", f":S sh:property [ sh:path {NAME} ] .")
+        1000,
+        each(':a{i} :name "x{i}" .'),
+        each(":S sh:targetNode :a{i} .", f":S sh:property [ sh:path {NAME} ] ."),
+        (*USUAL, "lint"),
     ),
-    "values in order": Dimension(2000, each(":a :x {i} ; :y {m} .", ":a a :A ."), on_a(":x ; sh:lessThan :y")),
+    "values in order": Dimension(
+        2000, each(":a :x {i} ; :y {m} .", ":a a :A ."), on_a(":x ; sh:lessThan :y"), (*STAGES, "populate", "diff")
+    ),
     "values that are equal": Dimension(2000, each(":a :x {i} ; :y {i} .", ":a a :A ."), on_a(":x ; sh:equals :y")),
     "values that a hub counts": Dimension(
         1000,
@@ -141,6 +156,7 @@ DIMENSIONS = {
         1000,
         each(":a{i} a :A ; :code :c{i} ."),
         listed(":S sh:targetClass :A ; sh:property [ sh:path :code ; sh:in (", ":c{i}", ") ] ."),
+        (*USUAL, "lint", "test"),
     ),
     "length of a path": Dimension(
         2000,
@@ -151,16 +167,18 @@ DIMENSIONS = {
         300,
         each(':a{i} a :C{i} ; :p{i} "x{i}" .'),
         each(":S{i} sh:targetClass :C{i} ; sh:property [ sh:path :p{i} ; sh:minCount 1 ; sh:datatype xsd:string ] ."),
-        ON_SHAPES,
+        (*ON_SHAPES, "hard"),
     ),
     "shapes with one path": Dimension(
         300,
         each(':a{i} a :C{i} ; :name "x{i}" .'),
         each(f":S{{i}} sh:targetClass :C{{i}} ; sh:property [ sh:path {NAME} ] ."),
+        ON_SHAPES,
     ),
     "properties of a shape": Dimension(
         300,
         each(':a :p{i} "x{i}" .', ":a a :A ."),
         each(":S sh:property [ sh:path :p{i} ; sh:minCount 1 ; sh:datatype xsd:string ] .", ":S sh:targetClass :A ."),
+        (*STAGES, "diff", "prompt", "lint"),
     ),
 }

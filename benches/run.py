@@ -210,7 +210,7 @@ def threads(bench: Bench) -> None:
 def sampled(bench: Bench, triples: int, measure: Callable[[str], Cost], most_mb: float | None = None) -> None:
     flags = synthetic(bench, triples)
     ours, check = measure(f"{GENERATE} {flags} --sample-foci 100 --no-graphs"), measure(f"misshape validate {flags}")
-    bench.report(f"ten cases from {triples:,} against validate", ours.cpu, check.cpu, "s CPU", 6, ours.peak_mb)
+    bench.report(f"ten cases from {triples:,} against validate", ours.cpu, check.cpu, "s CPU", 5, ours.peak_mb)
     if most_mb:
         bench.report(f"ten cases from {triples:,}, memory", ours.peak_mb, most_mb, "MB", 1)
 
@@ -220,6 +220,13 @@ def scale(bench: Bench) -> None:
     small, large = (bench.cost(f"{GENERATE} {synthetic(bench, size)} --no-graphs") for size in (10**5, 10**6))
     bench.report("generate 1,000,000 triples against a tenth", large.cpu, small.cpu, "s CPU", TENFOLD, large.peak_mb)
     sampled(bench, 10**6, bench.cost)
+
+
+def hard(bench: Bench) -> None:
+    """generate --hard on 100,000 triples against 10,000"""
+    lines = (f"{GENERATE} {synthetic(bench, size)} --hard -k 1 -n 5 --no-graphs" for size in (10**4, 10**5))
+    small, large = map(bench.cost, lines)
+    bench.report("--hard on 100,000 triples against a tenth", large.cpu, small.cpu, "s CPU", TENFOLD, large.peak_mb)
 
 
 def scale_10m(bench: Bench) -> None:
@@ -286,6 +293,7 @@ def main() -> int:
         stream,
         threads,
         scale,
+        hard,
         dimensions,
         draws,
     ]
