@@ -8,6 +8,7 @@ use crate::{
     query::{Link, Step},
     rdf::{Id, Terms, Triple, literal, vocab::RDF},
     shapes::{Check, ConstraintId},
+    support::Set,
 };
 
 /// Similar nodes whose values are counted.
@@ -54,7 +55,8 @@ impl Guesser<'_> {
         if step == Step::forward(terms.vocab().rdf_type) {
             let classes = [&view.store.own, &view.store.background].map(|graph| graph.pairs(step.predicate));
             let known = classes[0].iter().map(|pair| pair.1).chain(classes[1].iter().map(|pair| pair.0));
-            values.extend(known.filter(|&class| are_namesakes(terms, node, class)));
+            let mut seen = Set::default();
+            values.extend(known.filter(|&class| seen.insert(class) && are_namesakes(terms, node, class)));
         }
         let mut vacant: Vec<Id> = habits.vacant(terms, step, None).collect();
         vacant.sort_unstable();
@@ -100,7 +102,8 @@ impl Guesser<'_> {
         forms.retain(|form| !form.ends_with("#langString>"));
         let typed = [&store.own, &store.background].map(|graph| graph.pairs(terms.vocab().rdf_type));
         known.extend(typed.into_iter().flatten().map(|pair| pair.0));
-        known.sort_unstable();
+        // It is mostly a few sorted runs, which this sort merges.
+        known.sort();
         known.dedup();
 
         let is_stray = store.own.properties(link.value).is_empty() && !store.background.has_node(link.value);
@@ -145,7 +148,7 @@ impl Guesser<'_> {
     /// Each term once. Of equals, the one that came first.
     fn ranked(&self, mut guesses: Vec<Guess>) -> Vec<Guess> {
         guesses.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut seen = crate::support::Set::default();
+        let mut seen = Set::default();
         guesses.retain(|guess| seen.insert(guess.0));
         guesses
     }

@@ -17,6 +17,11 @@ pub enum Resemblance {
 }
 
 pub fn resemblance(terms: &Terms, wrong: Id, right: Id) -> Option<Resemblance> {
+    // Whole graphs are searched with this. Two nodes are alike only within one character, of four bytes at most.
+    let is_far = terms.text(wrong).len().abs_diff(terms.text(right).len()) > 4;
+    if is_far && !terms.is_literal(wrong) && !terms.is_literal(right) {
+        return None;
+    }
     let (written, meant) = (terms.string(wrong)?, terms.string(right)?);
     if written == meant {
         return Some(Resemblance::Rewritten);
