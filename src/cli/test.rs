@@ -124,10 +124,8 @@ fn test(args: Args, has_page: bool, console: &Console) -> Result<Tested> {
 }
 
 fn verdict(tested: &Tested) -> Result<()> {
-    let problems = tested.results.iter().flat_map(|outcome| outcome.problems.iter().map(move |own| (outcome, own)));
-    if let Some((outcome, first)) =
-        problems.into_iter().find(|(_, problem)| problem.status() == examples::Status::Error)
-    {
+    let mut problems = tested.results.iter().flat_map(|outcome| outcome.problems.iter().map(move |own| (outcome, own)));
+    if let Some((outcome, first)) = problems.find(|(_, problem)| problem.status() == examples::Status::Error) {
         let count = counted(tested.errors, "example");
         let cause = first.found.trim_start_matches("no verdict: ");
         let place = if cause.starts_with(&outcome.file) { String::new() } else { format!("{}: ", outcome.file) };

@@ -6,7 +6,7 @@ use super::{
     trial::Candidate,
 };
 use crate::{
-    record::{Counts, Family},
+    record::{Counts, Family, add_counts},
     select::sample::Sampled,
     support::{
         error::Result,
@@ -71,7 +71,7 @@ impl<T: Candidate> Even<T> {
                 Ok((position, records, combine(world, Order { k: 1, ..order.clone() }, alone, screen)?))
             };
             run.ordered(batch.into_iter().map(Ok), work, |(position, records, (case, counts))| {
-                counts.into_iter().for_each(|(name, count)| *refused.entry(name).or_default() += count);
+                add_counts(&mut refused, counts);
                 if case.shortfall.is_none() {
                     supplies[position].passed.push(records);
                 }

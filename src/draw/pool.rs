@@ -10,7 +10,10 @@ use super::{
     variety::{self, Variety},
 };
 use crate::{
-    record::{Case, Count, Counts, End, Facts, Family, Injection, Key, Kind, Reason, Shard, Shortfall, Stage, counts},
+    record::{
+        Case, Count, Counts, End, Facts, Family, Injection, Key, Kind, Reason, Shard, Shortfall, Stage, add_counts,
+        counts,
+    },
     select::sample::{Offer, Sample},
     support::{
         Set,
@@ -314,7 +317,7 @@ impl<'r, S: FnMut(Case) -> Result<()>> Outlet<'r, S> {
     }
 
     fn enter(&mut self, case: Option<Case>, refused: Counts, total: usize) -> Result<()> {
-        refused.into_iter().for_each(|(name, count)| *self.counts.entry(name).or_default() += count);
+        add_counts(&mut self.counts, refused);
         self.done += 1;
         self.run.observer.progress(self.done, Some(total as u64), "cases");
         let Some(case) = case else { return Ok(()) };

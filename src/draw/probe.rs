@@ -5,7 +5,7 @@ use super::{
     trial::{Bench, Refusal, Tried},
 };
 use crate::{
-    record::{Count, Counts, Injection, Key, Reason, counts},
+    record::{Count, Counts, Injection, Key, Reason, add_counts, counts},
     support::error::Result,
     world::World,
 };
@@ -74,7 +74,7 @@ impl Probed {
 
     pub fn merge(&mut self, other: Self) {
         self.kept += other.kept;
-        other.dropped.into_iter().for_each(|(name, count)| *self.dropped.entry(name).or_default() += count);
+        add_counts(&mut self.dropped, other.dropped);
         other.outcomes.into_iter().for_each(|(constraint, outcome)| self.note(constraint, outcome));
     }
 

@@ -1,6 +1,6 @@
 //! What the search came to.
 
-use crate::record::{Counts, Key, Reason};
+use crate::record::{Counts, Key, Reason, add_counts};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Tally {
 impl Tally {
     pub fn merge(&mut self, other: Self) {
         self.injections += other.injections;
-        other.limits.into_iter().for_each(|(name, count)| *self.limits.entry(name).or_default() += count);
+        add_counts(&mut self.limits, other.limits);
         for (key, reason) in other.searched {
             self.searched.entry(key).and_modify(|known| *known = reason.max(*known)).or_insert(reason);
         }

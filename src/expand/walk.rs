@@ -96,7 +96,7 @@ impl<'w> Walk<'w> {
         // That a limit kept the search from a constraint says nothing if it could not have been attacked anyway.
         let surveyed = |key| self.world.constraint(key).and_then(|constraint| self.survey.reasons[constraint.index()]);
         tally.searched.retain(|&key, reason| *reason == Reason::Filtered || surveyed(key) == Some(Reason::NoRule));
-        if batch.first() == self.survey.sites.first() {
+        if number == 0 {
             let reasons =
                 shapes.constraint_ids().filter_map(|id| Some((self.world.key(id), self.survey.reasons[id.index()]?)));
             tally.merge(Tally { searched: reasons.collect(), ..Tally::default() });

@@ -4,9 +4,9 @@ use super::{expand, recipe::Bounds, verify};
 use crate::{
     draw::{Ceiling, DrawOptions, Label, Pool, Probed, Prober, Refusal},
     expand::{Expander, Found, Limits, Tally},
-    record::{Case, Clue, End, Header, Injection, Stage},
+    record::{Case, Clue, End, Facts, Header, Injection, Stage},
     select::{
-        Balance, Facts, Filter, Matcher, Totals, Weigher, Weights,
+        Balance, Filter, Matcher, Totals, Weigher, Weights,
         mix::{self, Effect, Mix},
     },
     suite::{Destination, Writer},

@@ -2,8 +2,8 @@
 
 use super::pass;
 use crate::{
-    record::{self, Batch, Count, Injection, Input, Line, Reader, Spool, Stage, Type, counts},
-    select::{Facts, Totals, Weigher, Weights},
+    record::{self, Batch, Count, Facts, Injection, Input, Line, Reader, Spool, Stage, Type, counts},
+    select::{Totals, Weigher, Weights},
     support::{
         error::{At, Result},
         run::Run,

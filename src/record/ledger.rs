@@ -1,6 +1,6 @@
 //! The books of a stream: whether it is whole and of one world, and what the stages before had to say.
 
-use super::{Batch, Count, Counts, End, Header, Key, Line, Reason, Shard, Stage, Type, write::write};
+use super::{Batch, Count, Counts, End, Header, Key, Line, Reason, Shard, Stage, Type, add_counts, write::write};
 use crate::support::{
     Map,
     error::{Error, Result},
@@ -160,12 +160,8 @@ fn check_sets(openings: &[Opening]) -> Result<()> {
 }
 
 fn absorb(total: &mut End, end: &End) {
-    for (sums, counts) in [(&mut total.counts, &end.counts), (&mut total.limits, &end.limits)] {
-        for (name, count) in counts {
-            let sum = sums.entry(name.clone()).or_default();
-            *sum = sum.saturating_add(*count);
-        }
-    }
+    add_counts(&mut total.counts, end.counts.clone());
+    add_counts(&mut total.limits, end.limits.clone());
     for (&constraint, &reason) in &end.searched {
         total.searched.entry(constraint).and_modify(|known| *known = reason.max(*known)).or_insert(reason);
     }

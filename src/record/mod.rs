@@ -26,7 +26,7 @@ pub use headline::Headline;
 pub use key::Key;
 pub use ledger::Upstream;
 pub use line::{Line, Type};
-pub use names::{Count, Stage, counts};
+pub use names::{Count, Stage, add_counts, counts};
 pub use options::*;
 pub use reader::{Input, Reader};
 pub use score::{About, MEASURES, Missing, NetEdits, Score};

@@ -67,3 +67,11 @@ impl Count {
 pub fn counts(counts: impl IntoIterator<Item = (Count, u64)>) -> Counts {
     counts.into_iter().map(|(count, number)| (count.name().to_owned(), number)).collect()
 }
+
+/// Counts that were read from a stream may be of any size, so a sum stops at the largest number.
+pub fn add_counts(sums: &mut Counts, counts: Counts) {
+    for (name, count) in counts {
+        let sum = sums.entry(name).or_default();
+        *sum = sum.saturating_add(count);
+    }
+}

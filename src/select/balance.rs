@@ -1,13 +1,14 @@
 //! The weights that depend on all the injections: equal groups, the likeness to a report, and the mix.
 
 use super::{
-    Facts, Weigher,
+    Weigher,
     like::REST,
     mix::{Effect, in_words},
     weight::in_range,
 };
 use crate::{
     rdf::Prefixes,
+    record::Facts,
     support::{
         Map,
         error::{Error, Result},

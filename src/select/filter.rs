@@ -1,11 +1,11 @@
 //! Keeping the injections and cases that match.
 
 use super::{
-    CaseFacts, Facts, Resolve, Shard,
+    Resolve,
     typed::{self, Listed},
 };
 use crate::{
-    record::{Clue, Family, Key, Kind, Stage},
+    record::{CaseFacts, Clue, Facts, Family, Key, Kind, Shard, Stage},
     support::{
         error::{At, Error, Result},
         hash,

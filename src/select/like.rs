@@ -1,12 +1,12 @@
 //! The errors of a real validation report, counted by component and path.
 
-use super::{Facts, typed};
+use super::typed;
 use crate::{
     rdf::{
         Id, Index, Prefixes, Triple,
         read::{self, Document, Format},
     },
-    record::no_world,
+    record::{Facts, no_world},
     shapes::Path,
     support::{
         error::{At, Error, Result},

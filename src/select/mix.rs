@@ -1,9 +1,12 @@
 //! The shares of errors that only remove, that replace, and that only add.
 
-use super::{Facts, typed};
-use crate::support::{
-    error::{Error, Result},
-    text::name,
+use super::typed;
+use crate::{
+    record::Facts,
+    support::{
+        error::{Error, Result},
+        text::name,
+    },
 };
 use serde::Serialize;
 use std::collections::BTreeMap;

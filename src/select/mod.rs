@@ -8,7 +8,6 @@ pub mod sample;
 mod typed;
 mod weight;
 
-pub use crate::record::{CaseFacts, Facts, Shard};
 pub use balance::{Balance, Totals};
 pub use filter::{Filter, Matcher, Narrowing, ShareBy};
 pub use typed::Resolve;

@@ -1,13 +1,13 @@
 //! Changing the odds of injections.
 
 use super::{
-    Balance, Facts, Resolve,
+    Balance, Resolve,
     like::Like,
     mix::Mix,
     typed::{self, Listed},
 };
 use crate::{
-    record::{Kind, Stage},
+    record::{Facts, Kind, Stage},
     support::{
         error::{At, Error, Result},
         input::Source,

@@ -2,7 +2,10 @@
 
 use super::{Row, Suite, layout::file};
 use crate::{
-    rdf::{Id, Prefixes, literal, turtle},
+    rdf::{
+        Id, Prefixes, literal, turtle,
+        vocab::{MF, SHT},
+    },
     record::{Failure, GraphMode},
     shapes::{Check, Target},
     support::{error::Result, run::Run, staging::Staging, text::percent_encoded_path},
@@ -24,8 +27,8 @@ pub fn write(staging: &Staging, world: &World, run: Run) -> Result<()> {
         return Ok(());
     }
     let mut prefixes = Prefixes::default().with_defaults();
-    prefixes.declare("mf", "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#");
-    prefixes.declare("sht", "http://www.w3.org/ns/shacl-test#");
+    prefixes.declare("mf", MF);
+    prefixes.declare("sht", SHT);
     staging.write(file::MANIFEST, |out| {
         turtle::write_prefixes(out, prefixes.iter())?;
         writeln!(out, "\n<> a mf:Manifest ;\n    mf:entries (")?;

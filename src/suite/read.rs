@@ -136,8 +136,7 @@ impl Suite {
     pub fn case(&self, row: &Row) -> Result<Case> {
         let missing = || Error::input(format!("the case {} has no {}", row.path, file::CASE)).at(self.folder.display());
         let path = self.file(row, file::CASE)?.ok_or_else(missing)?;
-        let mut case: Case = json(&path)?;
-        case.extra.remove("type");
+        let case: Case = json(&path)?;
         if case.id != row.path {
             return Err(Error::input(format!("it holds the case {}, not {}", case.id, row.path)).at(path.display()));
         }

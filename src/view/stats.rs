@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     rdf::Prefixes,
-    record::{Batch, Counts, Gap, Input, Reader},
+    record::{Batch, Counts, Gap, Input, Reader, add_counts},
     support::{
         error::Result,
         run::Run,
@@ -50,10 +50,7 @@ impl Stats {
         let upstream = reader.finish()?;
         let end = upstream.end();
         end.uncovered.iter().for_each(|uncovered| self.figures.add_uncovered(uncovered));
-        for (limit, count) in end.limits {
-            let sum = self.figures.limits.entry(limit).or_default();
-            *sum = sum.saturating_add(count);
-        }
+        add_counts(&mut self.figures.limits, end.limits);
         self.figures.partial |= end.partial;
         self.gaps.extend(end.uncovered.into_iter().flatten().filter_map(|uncovered| uncovered.gap));
         for (prefix, namespace) in upstream.header.iter().flat_map(|header| header.prefixes.iter()) {

@@ -1,4 +1,4 @@
-//! A test run, for a terminal and for a CI server.
+//! What `test` and `examples` did, for a terminal.
 
 use super::{
     findings,

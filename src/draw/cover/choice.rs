@@ -57,12 +57,13 @@ impl<'w, T: Candidate> Choice<'w, T> {
     }
 
     fn search(&mut self, search: Option<Search>) -> Result<()> {
-        let found = search.map(|search| search(&self.counted, self.best.is_some())).transpose()?.flatten();
-        found
-            .map(|found| self.queue.pick(found))
-            .transpose()?
-            .and_then(Result::ok)
-            .map_or(Ok(()), |pick| self.consider(pick))
+        if let Some(search) = search
+            && let Some(found) = search(&self.counted, self.best.is_some())?
+            && let Ok(pick) = self.queue.pick(found)?
+        {
+            self.consider(pick)?;
+        }
+        Ok(())
     }
 
     fn consider(&mut self, pick: Pick) -> Result<()> {

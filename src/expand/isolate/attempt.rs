@@ -152,10 +152,8 @@ impl<'a> Attempt<'a> {
     /// The injection of a draft that fails its target.
     fn outcome(&self, Assessed { draft, faults, failures, .. }: &Assessed) -> Result<Option<Outcome>> {
         let (route, shapes) = (self.route, self.shapes());
-        let (node, reporter) = match draft.walk.get(route.reporter) {
-            Some(&node) => (node, route.links[route.reporter].constraint),
-            None => return Ok(None),
-        };
+        let Some(&node) = draft.walk.get(route.reporter) else { return Ok(None) };
+        let reporter = route.links[route.reporter].constraint;
         let is_target = |failure: &&Failure| (failure.focus, failure.constraint) == (node, reporter);
         let Some(target) = failures.iter().find(is_target) else { return Ok(None) };
         let cause = (draft.walk[draft.walk.len() - 1], route.last().constraint);

@@ -102,8 +102,7 @@ pub fn verify(request: Request, run: Run, out: &mut dyn Write) -> Result<u64> {
     });
     let judge = Judge { world, literals, recheck: recheck.as_ref(), writer: writer.as_ref() };
     let work = |(record, graph): (String, Graph)| {
-        let mut case: record::Case = serde_json::from_str(&record).map_err(std::io::Error::from)?;
-        case.extra.remove("type");
+        let case: record::Case = serde_json::from_str(&record).map_err(std::io::Error::from)?;
         judge.judge(case, graph)
     };
     let mut verdicts = Verdicts::default();
