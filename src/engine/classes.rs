@@ -46,7 +46,7 @@ impl<'a> Classes<'a> {
         if let Some(below) = known.read().unwrap_or_else(PoisonError::into_inner).get(&class) {
             return below.contains(&own);
         }
-        let below = Step { is_inverse: true, ..self.up() }.closure(self.view, class).into_iter().collect();
+        let below = self.up().reversed().closure(self.view, class).into_iter().collect();
         known.write().unwrap_or_else(PoisonError::into_inner).entry(class).or_insert(below).contains(&own)
     }
 
@@ -87,7 +87,7 @@ impl<'a> Classes<'a> {
     /// Visits the SHACL instances of a class, some more than once.
     pub fn instances(&self, class: Id, visit: &mut dyn FnMut(Id) -> Flow) -> Flow {
         let (view, rdf_type) = (self.view, self.view.terms.vocab().rdf_type);
-        Step { is_inverse: true, ..self.up() }.repeat(view, class, false, &mut |class| {
+        self.up().reversed().repeat(view, class, false, &mut |class| {
             view.scan(Pattern::subjects(rdf_type, class), &mut |triple| visit(triple.s))
         })
     }

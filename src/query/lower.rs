@@ -68,16 +68,7 @@ impl Plan {
         }
         let pre_bound: Slots = (0..lowering.names.len()).collect();
         let mut root = lowering.root(walk::pattern_of(&query.algebra), &pre_bound);
-        let mut template = Vec::new();
-        if let spargebra::Query::Construct { template: triples, .. } = &query.algebra {
-            let solution = &root.binds() | &pre_bound;
-            template = triples
-                .iter()
-                .map(|triple| {
-                    lowering.template([&triple.subject, &triple.predicate.clone().into(), &triple.object], &solution)
-                })
-                .collect();
-        }
+        let template = lowering.constructed(&query.algebra, &(&root.binds() | &pre_bound));
         if !matches!(query.algebra, spargebra::Query::Select { .. }) {
             root = unprojected(root);
         }
@@ -143,6 +134,14 @@ impl<'a> Lowering<'a> {
             }
             Place::Variable(slot)
         })
+    }
+
+    /// The [template](Self::template) of a `CONSTRUCT`. Any other query has an empty one.
+    pub fn constructed(&mut self, query: &spargebra::Query, solution: &Slots) -> Vec<[Place; 3]> {
+        let spargebra::Query::Construct { template, .. } = query else { return Vec::new() };
+        let places =
+            |it: &TriplePattern| self.template([&it.subject, &it.predicate.clone().into(), &it.object], solution);
+        template.iter().map(places).collect()
     }
 
     fn slot(&mut self, name: &str) -> Slot {

@@ -54,13 +54,10 @@ impl Tail {
 impl Expr {
     /// Its only variable, if that is not the focus and it computes with terms alone.
     fn decider(&self) -> Option<Slot> {
-        let (mut computes, mut reads) = (false, false);
-        self.each(&mut |part| {
-            computes |= matches!(part, Self::Apply(Operator::Scalar(_), _));
-            reads |= matches!(part, Self::Exists(..) | Self::Apply(Operator::Function(_), _));
-        });
+        let mut computes = false;
+        self.each(&mut |part| computes |= matches!(part, Self::Apply(Operator::Scalar(_), _)));
         let slots = self.mentions();
-        slots.first().copied().filter(|&slot| slots.len() == 1 && slot != FOCUS && computes && !reads)
+        slots.first().copied().filter(|&slot| slots.len() == 1 && slot != FOCUS && computes && !self.reads_graph())
     }
 }
 

@@ -44,10 +44,8 @@ struct Pending {
 }
 
 fn sequence(ops: Vec<Op>, bound: &Slots) -> Vec<Op> {
-    let pending = |op: Op| {
-        let is_dependent = matches!(op, Op::Filter(_) | Op::Bind(..) | Op::Optional(_) | Op::Minus { .. });
-        Pending { binds: op.binds(), needs: if is_dependent { op.mentions() } else { Slots::new() }, op }
-    };
+    let pending =
+        |op: Op| Pending { binds: op.binds(), needs: if op.is_dependent() { op.mentions() } else { Slots::new() }, op };
     let mut pending: Vec<Pending> = ops.into_iter().map(pending).collect();
     let (mut bound, mut certain, mut ordered) = (bound.clone(), Slots::new(), Vec::new());
     while !pending.is_empty() {

@@ -197,6 +197,11 @@ impl Op {
         }
     }
 
+    /// Whether its result depends on which variables are bound before it, so that it must wait for those.
+    pub fn is_dependent(&self) -> bool {
+        matches!(self, Self::Filter(_) | Self::Bind(..) | Self::Optional(_) | Self::Minus { .. })
+    }
+
     /// The operators directly inside this one, and its expressions.
     pub fn parts(&self) -> (&[Self], Vec<&Expr>) {
         use std::slice::from_ref;
@@ -321,6 +326,12 @@ impl Expr {
             Self::Term(_) | Self::Apply(..) => {}
         });
         slots
+    }
+
+    pub fn reads_graph(&self) -> bool {
+        let mut reads = false;
+        self.each(&mut |part| reads |= matches!(part, Self::Exists(..) | Self::Apply(Operator::Function(_), _)));
+        reads
     }
 
     /// The pattern, if this is `EXISTS`, and whether it must match.

@@ -58,13 +58,7 @@ impl Question {
         let (terms, pattern) = (view.terms, walk::pattern_of(&self.0));
         let mut lowering = Lowering::new(terms, self.0.base_iri().cloned(), 0);
         let root = lowering.root(pattern, &Slots::new());
-        let mut template = Vec::new();
-        if let Query::Construct { template: triples, .. } = &self.0 {
-            for triple in triples {
-                let predicate = triple.predicate.clone().into();
-                template.push(lowering.template([&triple.subject, &predicate, &triple.object], &root.binds()));
-            }
-        }
+        let template = lowering.constructed(&self.0, &root.binds());
         let (plan, library) = (lowering.finish(root), library(terms, quads, now));
         let (variables, evaluator) = (projected(pattern), Evaluator::with_steps(&library, steps));
         let places: Vec<Place> =

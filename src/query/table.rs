@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     rdf::{
-        GO, Id, Kind, STOP, Terms, literal,
+        Id, Kind, STOP, Terms, literal,
         value::{self, Value},
         xsd::open::{self, Question},
     },
@@ -73,8 +73,7 @@ impl Evaluator<'_> {
                 )));
                 return STOP;
             }
-            self.spend(4 + table.columns.len() as u64)?;
-            GO
+            self.spend(4 + table.columns.len() as u64)
         });
         if self.has_failed() {
             rows.clear();

@@ -21,9 +21,7 @@ impl Parser<'_> {
             return unsupported(format!("sh:{name}"));
         }
         let head = if graph.has(node, "construct") {
-            let role =
-                Use { role: Role::Rule, shape: Some(shape), arguments: vec!["this".into()], constants: Vec::new() };
-            Head::Construct(self.query(node, "construct", role)?)
+            Head::Construct(self.query(node, "construct", Use::at_focus(Role::Rule, shape))?)
         } else if ["subject", "predicate", "object"].iter().any(|part| graph.has(node, part)) {
             let mut part = |name| {
                 graph
@@ -32,11 +30,7 @@ impl Parser<'_> {
                     .map_err(|fault| fault.within("a triple rule"))
             };
             Head::Triple([part("subject")?, part("predicate")?, part("object")?])
-        } else if graph
-            .types(node)
-            .iter()
-            .any(|&class| matches!(graph.sh_name(class), Some("SPARQLRule" | "TripleRule")))
-        {
+        } else if graph.is_standard_rule(node) {
             return ill("a rule has neither sh:construct nor sh:subject, sh:predicate and sh:object");
         } else {
             return unsupported("a rule that is neither a triple rule nor a SPARQL rule (SHACL-JS, say)");

@@ -101,10 +101,8 @@ impl Parser<'_> {
         if graph.flag(node, "deactivated")? {
             return Ok(());
         }
-        let role =
-            Use { role: Role::Validator, shape: Some(shape), arguments: vec!["this".into()], constants: Vec::new() };
         let validator = Validator {
-            query: self.query(node, "select", role)?,
+            query: self.query(node, "select", Use::at_focus(Role::Validator, shape))?,
             component: Component::Shacl("SPARQL"),
             node: Some(node),
             messages: graph.all(node, "message").collect(),
@@ -123,10 +121,8 @@ impl Parser<'_> {
             }
             None => format!("SELECT $this {{ FILTER NOT EXISTS {{ $this {other} $this }} }}"),
         };
-        let usage =
-            Use { role: Role::Validator, shape: Some(shape), arguments: vec!["this".into()], constants: Vec::new() };
         Ok(Check::Select(Validator {
-            query: self.parse_query(path, "select", &text, usage)?,
+            query: self.parse_query(path, "select", &text, Use::at_focus(Role::Validator, shape))?,
             component: Component::Shacl("SubsetOf"),
             node: None,
             messages: Vec::new(),
@@ -138,9 +134,9 @@ impl Parser<'_> {
         let (graph, node) = (self.graph, self.shapes[shape].node);
         let is_used =
             |component: &&Declared| component.required.iter().all(|&p| graph.index.objects(node, p).next().is_some());
-        for component in self.components.iter().filter(is_used).map(|component| component.node).collect::<Vec<_>>() {
-            let parameter = self.components.iter().find(|own| own.node == component).map(|own| own.required[0]);
-            graph.site.set(Site { predicate: parameter, ..Site::node(node) });
+        let used: Vec<_> = self.components.iter().filter(is_used).map(|own| (own.node, own.required[0])).collect();
+        for (component, parameter) in used {
+            graph.site.set(Site::property(node, parameter));
             let place = format!("the component {}", graph.name(component));
             self.attempt(shape, Loss::Constraint, |parser| {
                 parser.custom_constraint(shape, component).map_err(|fault| fault.within(&place))

@@ -145,6 +145,11 @@ impl<'a> Graph<'a> {
         self.index.properties(node).iter().any(|&(predicate, _)| self.sh_name(predicate).is_some())
     }
 
+    /// Whether a node has one of the two types of rule in SHACL-AF.
+    pub(super) fn is_standard_rule(&self, node: Id) -> bool {
+        self.types(node).iter().any(|&class| matches!(self.sh_name(class), Some("SPARQLRule" | "TripleRule")))
+    }
+
     /// Whether a node is named as a shape, and nothing makes it one.
     pub fn is_undefined_shape(&self, node: Id) -> bool {
         let is_typed = || self.types(node).iter().any(|&class| self.sh_name(class).is_some());

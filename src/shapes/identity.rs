@@ -148,12 +148,9 @@ impl Hasher<'_> {
             let mut next: Map<ShapeId, u64> = Map::default();
             for &constraint in level.iter().flat_map(|&shape| &shapes[shape].constraints) {
                 let (check, above) = (&shapes[constraint].check, routes[shapes[constraint].shape.index()].unwrap_or(0));
-                // A qualified shape is the same shape under either count, and its siblings belong to others.
-                let (held, via) = match check {
-                    Check::Qualified { shapes, .. } => (&shapes[..1], 0),
-                    check => (check.shapes(), self.component(check)),
-                };
-                for &inner in held.iter().filter(|inner| routes[inner.index()].is_none()) {
+                // A qualified shape is the same shape under either count.
+                let via = if matches!(check, Check::Qualified { .. }) { 0 } else { self.component(check) };
+                for &inner in check.own_shapes().iter().filter(|inner| routes[inner.index()].is_none()) {
                     let route = hash::words(&[above, via, self.path(inner)]);
                     next.entry(inner).and_modify(|least| *least = route.min(*least)).or_insert(route);
                 }

@@ -73,9 +73,7 @@ impl Missing {
             let constant = graph.terms.iri(predicate).filter(|_| graph.sh_name(predicate) != Some("this"));
             self.endings.insert(constant.unwrap_or_default().to_owned());
         }
-        let is_standard =
-            graph.types(node).iter().any(|&class| matches!(graph.sh_name(class), Some("SPARQLRule" | "TripleRule")));
-        if !is_standard && !graph.has(node, "construct") && !graph.has(node, "predicate") {
+        if !graph.is_standard_rule(node) && !graph.has(node, "construct") && !graph.has(node, "predicate") {
             self.add_all();
         }
     }

@@ -262,6 +262,11 @@ impl Check {
         }
     }
 
+    /// As [`Self::shapes`], less the disjoint siblings of a qualified count.
+    pub fn own_shapes(&self) -> &[ShapeId] {
+        if let Self::Qualified { shapes, .. } = self { &shapes[..1] } else { self.shapes() }
+    }
+
     /// The classes of which a value needs one.
     pub fn classes(&self) -> &[Id] {
         match self {

@@ -38,6 +38,13 @@ pub struct Use {
     pub constants: Vec<(String, Id)>,
 }
 
+impl Use {
+    /// With `$this` pre-bound to each focus of a shape, and no parameters.
+    pub fn at_focus(role: Role, shape: ShapeId) -> Self {
+        Self { role, shape: Some(shape), arguments: vec!["this".into()], constants: Vec::new() }
+    }
+}
+
 /// The XSD types that can be called as casts, besides the integer types.
 const CASTS: &str = "string boolean decimal float double dateTime date time duration yearMonthDuration dayTimeDuration";
 

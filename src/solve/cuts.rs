@@ -65,17 +65,13 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    fn is_deletable(&self, triple: Triple) -> bool {
-        self.view.owns(triple)
-    }
-
     pub fn derivations(&self, triple: Triple) -> Rc<[Vec<Triple>]> {
         let mut known = self.derivations.borrow_mut();
         known.entry(triple).or_insert_with(|| self.model.derivations(self.view, triple).into()).clone()
     }
 
     fn cuts_of_derivations(&self, triple: Triple) -> Vec<Cut> {
-        if self.is_deletable(triple) && self.derivations(triple).is_empty() {
+        if self.view.owns(triple) && self.derivations(triple).is_empty() {
             return vec![vec![triple]];
         }
         let ancestry = Ancestry::new(self, triple);
@@ -143,7 +139,7 @@ impl Ancestry {
         let (mut triples, mut positions) = (vec![goal], Map::from_iter([(goal, 0)]));
         let mut facts = Vec::new();
         while let Some(&triple) = triples.get(facts.len()) {
-            let is_asserted = cutter.is_deletable(triple) && cutter.view.stamp(triple) == Some(0);
+            let is_asserted = cutter.view.owns(triple) && cutter.view.stamp(triple) == Some(0);
             // What lies too far back is taken to hold whatever is deleted.
             let ways =
                 if facts.len() < limits::ANCESTORS { cutter.derivations(triple) } else { Rc::from([Vec::new()]) };

@@ -123,15 +123,15 @@ impl Solver<'_> {
         self.view.owns(last).then(|| Opening::at(step.ends(last).0, step, Some(value)))
     }
 
-    /// Where to hang the `number`th new value.
-    pub(super) fn opening(&self, aim: Aim, number: u64) -> Option<Opening> {
+    /// Where to hang a new value.
+    pub(super) fn opening(&self, aim: Aim) -> Option<Opening> {
         let mut openings = self.nameable_openings(self.path(aim)?, aim.node);
         openings.retain(|(node, steps)| {
             steps[0].is_inverse
                 || *node == aim.node && !self.terms.is_literal(*node)
                 || self.is_editable(*node) && *node != self.terms.vocab().nil
         });
-        let salt = hash::words(&[self.terms.hash(aim.node), self.shapes[aim.constraint].key, number]);
+        let salt = hash::words(&[self.terms.hash(aim.node), self.shapes[aim.constraint].key, 0]);
         // Of equal ways, one with a predicate that the data uses.
         let rank = |(node, steps): &&(Id, Vec<Step>)| {
             (

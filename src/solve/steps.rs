@@ -143,7 +143,7 @@ impl Solver<'_> {
 
     /// The place of `old`, and one for a further value.
     fn openings(&self, aim: Aim, old: Option<Id>) -> Vec<Opening> {
-        old.and_then(|old| self.place_of(aim, old)).into_iter().chain(self.opening(aim, 0)).collect()
+        old.and_then(|old| self.place_of(aim, old)).into_iter().chain(self.opening(aim)).collect()
     }
 
     /// Orders two terms that fail a bound by how near to it they are. A term that cannot be measured is farthest.

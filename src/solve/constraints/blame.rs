@@ -25,9 +25,8 @@ impl Solver<'_> {
     fn blame(&self, aim: Aim, value: Id, verdict: bool, causes: &mut Vec<Blame>) {
         const MOST: usize = 32;
         let check = &self.shapes[aim.constraint].check;
-        let held = if matches!(check, Check::Qualified { .. }) { &check.shapes()[..1] } else { check.shapes() };
-        let is_same_place = matches!(check, Check::Property(_)) && self.shapes.source(aim.constraint).path.is_none();
-        let depth = aim.depth + u32::from(!is_same_place);
+        let held = check.own_shapes();
+        let depth = self.depth_inside(aim);
         let verdict = match check {
             Check::Not(_) => !verdict,
             Check::Xone(shapes) => verdict || shapes.iter().any(|&shape| self.validator.conforms(value, shape)),

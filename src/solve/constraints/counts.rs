@@ -107,7 +107,7 @@ impl Solver<'_> {
 
     /// Adds a new node that passes the rest of the shape, where the graph has no term that does.
     fn first_instance(&self, aim: Aim) -> Option<Alternative> {
-        let opening = self.opening(aim, 0)?;
+        let opening = self.opening(aim)?;
         let own = self.shapes.source(aim.constraint).constraints.iter().copied();
         let is_about_nodes = |check: &Check| !check.classes().is_empty() || matches!(check, Check::Node(_));
         let asked: Vec<_> = own.filter(|&own| is_about_nodes(&self.shapes[own].check)).collect();
@@ -126,7 +126,7 @@ impl Solver<'_> {
 
     /// Adds `change` values that count: terms that exist, and new nodes where there are too few of those.
     fn additions(&self, aim: Aim, change: usize, values: &[Id]) -> Vec<Alternative> {
-        let Some(opening) = self.opening(aim, 0) else { return Vec::new() };
+        let Some(opening) = self.opening(aim) else { return Vec::new() };
         // Under a qualified count, each choice of terms can give another inner constraint its turn.
         let choices = if self.is_qualified(aim) { self.limits.max_candidates } else { self.candidates(opening.spot) };
         let wanted = change + choices - 1;

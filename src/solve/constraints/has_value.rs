@@ -14,7 +14,7 @@ impl Solver<'_> {
                 .some_values(&values, aim.node, aim.constraint)
                 .into_iter()
                 .filter_map(|value| self.place_of(aim, value));
-            let places = places.chain(self.opening(aim, 0)).filter(|opening| self.fits(opening.spot, wanted));
+            let places = places.chain(self.opening(aim)).filter(|opening| self.fits(opening.spot, wanted));
             return places.map(|opening| self.put(aim, &opening, (wanted, Mistake::Named))).collect();
         }
         let mut alternatives = self.cut(aim, &[wanted], "remove the required value");

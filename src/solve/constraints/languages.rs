@@ -25,7 +25,7 @@ impl Solver<'_> {
                 self.cut(aim, &repeats, "remove a second text in one language")
             };
         }
-        let Some(opening) = self.opening(aim, 0) else { return Vec::new() };
+        let Some(opening) = self.opening(aim) else { return Vec::new() };
         let tagged =
             |text: Id, tag: &str| Some(self.terms.intern(&literal::tagged(&self.terms.literal(text)?.lexical, tag)));
         let texts = |tag: &str, like: Option<Id>| {

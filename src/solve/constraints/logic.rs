@@ -8,10 +8,15 @@ use crate::{
 };
 
 impl Solver<'_> {
+    /// The depth of the shapes that a constraint holds. A node shape's properties lie no deeper than it does.
+    pub(super) fn depth_inside(&self, aim: Aim) -> u32 {
+        let is_property = matches!(self.shapes[aim.constraint].check, Check::Property(_));
+        aim.depth + u32::from(!is_property || self.shapes.source(aim.constraint).path.is_some())
+    }
+
     pub(super) fn held_shapes(&self, aim: Aim, value: Id) -> Vec<Alternative> {
         let check = &self.shapes[aim.constraint].check;
-        let is_same_place = matches!(check, Check::Property(_)) && self.shapes.source(aim.constraint).path.is_none();
-        let depth = aim.depth + u32::from(!is_same_place);
+        let depth = self.depth_inside(aim);
         let conforms = |shape: &&ShapeId| self.validator.conforms(value, **shape);
         let turn = |shape: &ShapeId, polarity| self.shape(value, *shape, polarity, depth);
         let turn_all = |shapes: &mut dyn Iterator<Item = &ShapeId>, polarity| {

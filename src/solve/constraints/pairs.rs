@@ -20,7 +20,7 @@ impl Solver<'_> {
     fn places(&self, aim: Aim, side: Side) -> Vec<Opening> {
         let values = self.some_values(side.values, aim.node, aim.constraint).into_iter();
         match side.other.map(Step::forward) {
-            None => values.filter_map(|value| self.place_of(aim, value)).chain(self.opening(aim, 0)).collect(),
+            None => values.filter_map(|value| self.place_of(aim, value)).chain(self.opening(aim)).collect(),
             Some(step) => {
                 let asserted = values.filter(|&value| self.view.owns(step.triple(aim.node, value)));
                 asserted.map(Some).chain([None]).map(|old| Opening::at(aim.node, step, old)).collect()

@@ -43,7 +43,7 @@ impl Solver<'_> {
         let typed = Step::forward(self.terms.vocab().rdf_type);
         if alternatives.is_empty() || has_room || self.path(aim).and_then(|path| path.step()) == Some(typed) {
             alternatives.extend(
-                self.opening(aim, 0).into_iter().flat_map(|opening| self.offers_at(aim, &opening, Violate, false)),
+                self.opening(aim).into_iter().flat_map(|opening| self.offers_at(aim, &opening, Violate, false)),
             );
         }
         alternatives.extend(chosen.iter().flat_map(|&value| self.in_place(aim, value)));
@@ -53,7 +53,7 @@ impl Solver<'_> {
         }
         if alternatives.is_empty() {
             alternatives
-                .extend(self.opening(aim, 0).into_iter().flat_map(|opening| self.built(aim, &opening, Violate, 0)));
+                .extend(self.opening(aim).into_iter().flat_map(|opening| self.built(aim, &opening, Violate, 0)));
         }
         if alternatives.is_empty() {
             self.explain_no_term(aim, Violate);

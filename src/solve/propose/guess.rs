@@ -6,7 +6,7 @@ use super::{Habits, Resemblance, are_namesakes, readings::readings, resemblance}
 use crate::{
     engine::Validator,
     query::{Link, Step},
-    rdf::{Id, Terms, Triple, literal, vocab::RDF},
+    rdf::{Id, Terms, literal, vocab::RDF},
     shapes::{Check, ConstraintId},
     support::Set,
 };
@@ -133,7 +133,7 @@ impl Guesser<'_> {
 
     /// Whether a link is new, and its value passes what a constraint's shape asks of a term alone.
     pub fn fits(&self, link: Link, constraint: ConstraintId) -> bool {
-        let (shapes, triple): (_, Triple) = (&self.validator.program.shapes, link.triple());
+        let (shapes, triple) = (&self.validator.program.shapes, link.triple());
         let shape = shapes.source(constraint);
         let judges_values = shape.path.is_some_and(|path| shapes[path].predicate() == Some(link.step.predicate));
         let passes = |&own: &ConstraintId| {

@@ -257,6 +257,7 @@ pub fn around(candidates: &mut Candidates, bound: Id, like: Option<Id>) {
     };
     let far = 2 + candidates.roll(8) as i64;
     for steps in [1, -1, 0, far, -far] {
+        // Only a literal that borrows its text has a value.
         let reread = own.with_lexical(&own.lexical);
         let text = if steps == 0 && !is_number(&own) {
             Some(own.lexical.to_string())

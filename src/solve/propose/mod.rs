@@ -1,4 +1,4 @@
-//! The one place where new terms come from.
+//! Where new terms come from, but for those beside a query's constants, which `search/nearby.rs` makes.
 //!
 //! They come from the graph and the shapes first: the value of a similar node, a neighbouring term, a real
 //! value with one slip in it. Each is tested against its constraint before use, and those that look most
@@ -336,7 +336,7 @@ impl<'a> Proposer<'a> {
         let (mut leaves, mut pending, mut seen) = (Vec::new(), vec![(constraint, verdict)], Vec::<ShapeId>::new());
         while let Some((id, verdict)) = pending.pop() {
             let check = &shapes[id].check;
-            let held = if matches!(check, Check::Qualified { .. }) { &check.shapes()[..1] } else { check.shapes() };
+            let held = check.own_shapes();
             if held.is_empty() || held.iter().any(|&shape| shapes[shape].path.is_some()) {
                 leaves.push((id, verdict));
             }

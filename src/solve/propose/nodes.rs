@@ -5,8 +5,7 @@ use crate::{
     query::Step,
     rdf::{
         Id, Index, Kind, Triple, literal,
-        vocab::split,
-        vocab::{RDFS, XSD_STRING},
+        vocab::{RDFS, XSD_STRING, split},
     },
 };
 

@@ -49,11 +49,6 @@ impl Condition {
     fn new(op: Op, role: Role) -> Self {
         Self { binds: variables(&op.binds()), mentions: variables(&op.mentions()), op, role, pools: Cache::default() }
     }
-
-    /// Whether it must wait for the conditions that bind its variables.
-    pub fn waits(&self) -> bool {
-        matches!(self.op, Op::Filter(_) | Op::Bind(..) | Op::Optional(_) | Op::Minus { .. })
-    }
 }
 
 pub type Goal = Vec<Condition>;
@@ -115,7 +110,7 @@ fn matching(op: &Op) -> Vec<Goal> {
         }
         Op::Filter(expr) => passing(expr, true),
         Op::Minus { right, .. } => only(op, Role::Absence((**right).clone())),
-        Op::Bind(_, expr) if !reads_graph(expr) => only(op, Role::Test),
+        Op::Bind(_, expr) if !expr.reads_graph() => only(op, Role::Test),
         Op::Values(..) => only(op, Role::Test),
         Op::Optional(inner) => [only(op, Role::Opaque), matching(inner)].concat(),
         _ => only(op, Role::Opaque),
@@ -125,7 +120,7 @@ fn matching(op: &Op) -> Vec<Goal> {
 fn passing(expr: &Expr, wanted: bool) -> Vec<Goal> {
     let filter = |expr: &Expr| Op::Filter(if wanted { expr.clone() } else { negated(expr.clone()) });
     match (expr, wanted) {
-        _ if !reads_graph(expr) => only(&filter(expr), Role::Test),
+        _ if !expr.reads_graph() => only(&filter(expr), Role::Test),
         (Expr::Exists(inner, _), true) => matching(inner),
         (Expr::Exists(inner, _), false) => only(&filter(expr), Role::Absence((**inner).clone())),
         (Expr::Apply(Operator::Not, operands), _) => passing(&operands[0], !wanted),
@@ -151,10 +146,4 @@ fn failing(op: &Op) -> Vec<Goal> {
         }
     }
     goals
-}
-
-fn reads_graph(expr: &Expr) -> bool {
-    let mut reads = false;
-    expr.each(&mut |part| reads |= matches!(part, Expr::Exists(..) | Expr::Apply(Operator::Function(_), _)));
-    reads
 }

@@ -23,7 +23,7 @@ pub fn schedule(goal: &Goal, assumed: Conditions, mut bound: Variables) -> Vec<S
         let rank = |at: usize| {
             let (condition, open) = (&goal[at], goal[at].mentions & !bound);
             let is_joined = condition.mentions & bound != 0;
-            if condition.waits() {
+            if condition.op.is_dependent() {
                 // A binding is the source of its own variable, whatever else mentions it.
                 let own = if matches!(condition.op, Op::Filter(_) | Op::Minus { .. }) { 0 } else { condition.binds };
                 let is_early = members(pending).any(|other| {
