@@ -39,16 +39,17 @@ fn refusals(world: &World, options: &DrawOptions, case: &Case) -> Result<Vec<Opt
         let is_right = |so_far: &Delta<Edit>| {
             has_all(&case.repair.add, &so_far.add) && has_all(&case.repair.delete, &so_far.delete)
         };
-        // Once it has made a wrong edit, the rest of its answer is not worth the time.
+        let is_begun = |so_far: &Delta<Edit>| so_far.add.iter().any(|edit| case.repair.add.contains(edit));
         let (most, is_cut) = (TURNS * case.injections.len(), Cell::new(false));
         let answer = task.mend_while(&|so_far, turns| {
-            is_cut.set(turns >= most);
-            is_right(so_far) && turns < most
+            is_cut.set(turns >= most && is_right(so_far) && is_begun(so_far));
+            // It may take a wrong edit back. That is worth waiting for with one injection, and too costly with many.
+            !is_cut.get() && (case.injections.len() == 1 || is_right(so_far) && turns < most)
         })?;
         for (refusal, injection) in refusals.iter_mut().zip(&case.injections) {
             let is_restored = has_all(&answer.add, &injection.delete) && has_all(&answer.delete, &injection.add);
             let is_begun = injection.delete.iter().any(|edit| answer.add.contains(edit));
-            if is_restored || is_cut.get() && is_right(&answer) && is_begun {
+            if is_restored || is_cut.get() && is_begun {
                 *refusal = Some(Refusal::Mended);
             }
         }

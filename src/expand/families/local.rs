@@ -43,7 +43,8 @@ impl Spoiler<'_> {
     /// Spoils a sample of each sort of link.
     pub(super) fn local(&mut self, triples: &[Triple]) -> Result<()> {
         // Most are vouched for by nothing, or break nothing.
-        let most = 3 * self.families.setting.limits.max_foci;
+        let limits = &self.families.setting.limits;
+        let most = limits.sample_foci.unwrap_or(usize::MAX).min(3 * limits.max_foci);
         for mut group in Self::groups(triples, |triple| (self.sort(triple.s), self.sort(triple.o))) {
             group.sort_by_cached_key(|&triple| self.terms.triple_hash(triple));
             self.count_cut(Limit::Foci.name(), group.len().saturating_sub(most));
