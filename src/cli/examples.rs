@@ -23,7 +23,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Args {
     /// Shrink the cases of this suite, in place of making up nodes
-    #[arg(conflicts_with_all = ["data", "shapes", "ontology", "seed"])]
+    #[arg(conflicts_with_all = ["GraphFlags", "seed"])]
     suite: Option<PathBuf>,
     /// The folder of examples; it may hold other files too
     #[arg(short, long, value_name = "DIR")]

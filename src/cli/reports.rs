@@ -18,7 +18,8 @@ pub struct Reports {
 impl Reports {
     /// Call it before the work. `inputs` are all the paths that the run was given.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        if self.junit.is_some() && self.junit == self.html {
+        let whole = |file: &Option<PathBuf>| file.as_deref().map(std::path::absolute).transpose();
+        if self.junit.is_some() && whole(&self.junit)? == whole(&self.html)? {
             return Err(Error::input("--junit and --html name the same file"));
         }
         for (flag, file) in [("--junit", &self.junit), ("--html", &self.html)] {

@@ -126,7 +126,8 @@ impl<'o, T: Candidate> Pool<'o, T> {
                 ([Key(family as u64)].into(), options.family_size())
             }
             DrawOptions { alike: true, .. } => {
-                let largest = self.cases.last().map_or(1, |case| case.0);
+                // That of the whole draw, so that each shard keeps the same sample.
+                let largest = options.k.iter().copied().max().unwrap_or_else(|| options.sizes()[0]);
                 (
                     BTreeSet::from_iter(constraints.nth(1).map(|cause| alike::mistake(cause, &kinds))),
                     4 * options.sample_size(largest),

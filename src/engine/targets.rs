@@ -3,7 +3,7 @@
 use super::{Validator, classes::Classes};
 use crate::{
     rdf::{Flow, GO, Id, Pattern, STOP, Triple},
-    shapes::{Check, ShapeId, Shapes, Target},
+    shapes::{Check, ConstraintId, ShapeId, Shapes, Target},
     support::{Map, Set},
 };
 use std::borrow::Cow;
@@ -186,10 +186,12 @@ impl Validator<'_> {
                 GO
             }
         };
-        let class = shapes[shape].constraints.iter().find_map(|&constraint| match shapes[constraint].check {
-            Check::Class(class) if shapes[shape].path.is_none() => Some(class),
-            _ => None,
-        });
+        let counts = |constraint: &&ConstraintId| !shapes[**constraint].is_advice && !self.without.contains(constraint);
+        let class =
+            shapes[shape].constraints.iter().filter(counts).find_map(|&constraint| match shapes[constraint].check {
+                Check::Class(class) if shapes[shape].path.is_none() => Some(class),
+                _ => None,
+            });
         match class {
             Some(class) => self.classes().instances(class, &mut offer),
             None => self

@@ -148,7 +148,7 @@ impl Surveyor<'_> {
                 let usage = if is_dead { Use { violate: false, satisfy: false } } else { usage };
                 let is_open = self.assess(node, constraint, &values, usage, reports);
                 is_settled &= !check.is_opaque() && self.survey.reasons[constraint.index()] >= Some(Reason::Trivial);
-                let held = if matches!(check, Check::Qualified { .. }) { &check.shapes()[..1] } else { check.shapes() };
+                let held = check.own_shapes();
                 if is_open {
                     let stays = reports && matches!(check, Check::Property(_));
                     is_settled &= held.iter().all(|inner| self.is_settled[inner.index()]);

@@ -77,7 +77,7 @@ impl<'a> Weighed<'a> {
     }
 
     fn write(self, out: &mut Vec<u8>) -> Result<bool> {
-        if self.line.is_ours() {
+        if self.line.is_ours() && !self.line.text.contains(r#""balanced":false"#) {
             let (text, start) = (self.line.text.as_bytes(), self.old.as_ptr().addr() - self.line.text.as_ptr().addr());
             out.extend_from_slice(&text[..start]);
             serde_json::to_writer(&mut *out, &self.weight).map_err(io::Error::from)?;

@@ -1,13 +1,13 @@
 //! The triples that skipped rules might have made, and what those could do to a path or a query.
 
 use super::{
-    Expression, Head, Path, QueryId, Shapes,
+    Expression, Head, LIST_MEMBER, Path, QueryId, Shapes,
     graph::Graph,
     tokens::{self, Kind, Token},
     walk::Part,
 };
 use crate::{
-    rdf::{Id, Terms},
+    rdf::{Id, Terms, vocab::RDF},
     support::Set,
 };
 use spargebra::{
@@ -122,7 +122,9 @@ impl Missing {
     }
 
     fn has_iri(&self, iri: &str) -> bool {
+        let reads = |link: &str| self.has_iri(&[RDF, link].concat());
         self.endings.iter().any(|ending| iri.ends_with(ending))
+            || LIST_MEMBER.contains(&iri) && (reads("first") || reads("rest"))
     }
 
     pub fn has(&self, terms: &Terms, predicate: Id) -> bool {

@@ -270,6 +270,8 @@ fn check_regex(pattern: Option<&Expression>, flags: Option<&Expression>) -> Pars
     };
     match constant(pattern).map(|pattern| (regex::compile(&pattern, &constant(flags).unwrap_or_default()), pattern)) {
         Some((Err(regex::Fault::Unsupported(what)), _)) => unsupported(format!("{what} in a regular expression")),
+        // Flags that are known only when it runs may make the pattern plain text.
+        Some((Err(regex::Fault::Invalid(_)), _)) if flags.is_some() && constant(flags).is_none() => Ok(()),
         Some((Err(regex::Fault::Invalid(why)), pattern)) => ill(format!(
             "the regular expression \"{}\" is refused: {why}",
             crate::support::text::shortened(&pattern, 80)

@@ -148,3 +148,8 @@ fn the_cases_of_a_suite_are_shrunk() {
     let invalid: Vec<_> = files.iter().filter(|file| file.0.to_string_lossy().ends_with(".invalid.ttl")).collect();
     assert!((1..=3).contains(&invalid.len()) && invalid.iter().all(|file| file.1.lines().count() < 40), "{invalid:?}");
 }
+
+#[test]
+fn a_suite_takes_no_flags_for_reading_graphs() {
+    Scratch::new().sh("misshape examples suite --rdfs --out tests").refuses("--rdfs");
+}

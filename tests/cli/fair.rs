@@ -1,6 +1,6 @@
 //! The mix, likeness to a report, varied draws, sampled foci and the two baselines.
 
-use crate::common::{FIXTURES, Scratch, WORLD};
+use crate::common::{BUILDING, FIXTURES, Scratch, WORLD};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -254,4 +254,25 @@ fn a_filter_before_the_search_gives_the_suite_of_the_pipeline() {
         direct.ok().says(summary);
         assert!(scratch.tree("direct") == scratch.tree("piped"), "{filter}");
     }
+}
+
+#[test]
+fn a_shard_of_an_alike_draw_has_the_cases_of_the_whole() {
+    let data: String = (0..900).map(|n| format!("ex:n{n} a ex:C ; ex:p {n} .\n")).collect();
+    let scratch = Scratch::world(&data, "ex:S sh:targetClass ex:C ; sh:property [ sh:path ex:p ; sh:minCount 1 ] .");
+    scratch.sh(format!("misshape expand {WORLD} > u")).ok();
+    let first = |shard: &str| {
+        let cases = scratch.sh(format!("misshape draw --alike -k 2 -k 20 -n 1 --seed 1 {shard} u")).ok().all("case");
+        cases[0].clone()
+    };
+    assert_eq!(first(""), first("--shard 1/2"));
+}
+
+#[test]
+fn a_record_that_says_it_is_not_balanced_can_be_balanced() {
+    let scratch = Scratch::building();
+    let unbalance = r#"sed '/"type":"injection"/s/"weight":1.0/&,"balanced":false/' | tee u"#;
+    let pipeline = format!("misshape expand {} | {unbalance} | misshape weight --balance constraint", BUILDING);
+    assert_eq!(scratch.sh(format!("{pipeline} | misshape draw -k 1 -n 2")).ok().all("case").len(), 2);
+    assert!(scratch.read("u").contains(r#""balanced":false"#));
 }

@@ -185,3 +185,10 @@ fn a_stream_keeps_the_shapes_that_it_was_made_with() {
     assert_ne!(stored, stream);
     scratch.feed("misshape draw -k 1 -n 1 | misshape verify --out suite; misshape verify suite", stored).ok();
 }
+
+#[test]
+fn a_class_that_is_only_advice_does_not_narrow_a_target() {
+    let shapes = "ex:S sh:targetWhere [ sh:class ex:C ; sh:severity sh:Debug ;
+        sh:property [ sh:path ex:p ; sh:minCount 1 ] ] ; sh:property [ sh:path ex:n ; sh:minCount 1 ] .";
+    assert_eq!(Scratch::world("ex:a ex:p 1 . ex:b a ex:C ; ex:p 1 ; ex:n 1 .", shapes).results(""), ["a MinCount"]);
+}

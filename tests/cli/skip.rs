@@ -89,3 +89,13 @@ fn no_injection_aims_at_an_unknown() {
     assert!(!injections.is_empty());
     injections.iter().for_each(|injection| assert_eq!(injection["component"], "MinCount", "{injection}"));
 }
+
+#[test]
+fn the_members_of_a_list_that_a_skipped_rule_may_make_are_unknown() {
+    let query = "SELECT $this { FILTER NOT EXISTS { $this <http://jena.apache.org/ARQ/list#member> ?x } }";
+    for (predicate, failures) in [("rdf:first", 0), ("ex:other", 1)] {
+        let rule = format!("sh:rule [ a sh:JSRule ; sh:predicate {predicate} ]");
+        let shapes = format!("ex:S sh:targetNode ex:a ; {rule} ; sh:sparql [ sh:select '{query}' ] .");
+        assert_eq!(results("ex:a ex:p 1 .", &shapes).len(), failures, "{predicate}");
+    }
+}

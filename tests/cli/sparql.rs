@@ -188,3 +188,10 @@ fn no_case_rests_on_the_form_of_a_datatype_that_sparql_lacks() {
         assert!(keeps_datatype("cat") && keeps_datatype("misshape probe") == is_settled, "{datatype}");
     }
 }
+
+#[test]
+fn a_pattern_is_not_judged_before_its_flags_are_known() {
+    let query = r#"SELECT $this { BIND("q" AS ?flags) FILTER REGEX("a(", "a(", ?flags) }"#;
+    let shapes = format!("ex:S sh:targetNode ex:a ; sh:sparql [ sh:select '{query}' ] .");
+    assert_eq!(Scratch::world("ex:a ex:p 1 .", &shapes).results(""), ["a SPARQL"]);
+}

@@ -149,7 +149,7 @@ fn a_report_replaces_no_input_and_no_rdf_file() {
         }
     }
     test(&scratch, "t --validator 'sh context {data}' --junit context").refuses("an input");
-    test(&scratch, "t --junit same --html same").refuses("the same file");
+    test(&scratch, "t --junit same --html ./same").refuses("the same file");
     assert!(scratch.tree("") == before);
 }
 
