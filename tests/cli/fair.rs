@@ -276,3 +276,12 @@ fn a_record_that_says_it_is_not_balanced_can_be_balanced() {
     assert_eq!(scratch.sh(format!("{pipeline} | misshape draw -k 1 -n 2")).ok().all("case").len(), 2);
     assert!(scratch.read("u").contains(r#""balanced":false"#));
 }
+
+#[test]
+fn a_task_shows_the_very_peer_that_its_evidence_names() {
+    let data: String = (100..300).map(|n| format!("ex:n{n} a ex:C ; ex:colour ex:red .\n")).collect();
+    let shapes = "ex:S sh:targetClass ex:C ; sh:property [ sh:path ex:colour ; sh:minCount 1 ] .";
+    let script =
+        format!("misshape expand {WORLD} | misshape filter --kind remove | misshape draw --evident -k 1 -n 20");
+    assert!(Scratch::world(&data, shapes).sh(script).ok().one("end")["counts"]["not_evident"].is_null());
+}

@@ -244,3 +244,12 @@ fn a_family_that_the_graph_cannot_supply_is_named() {
         .says("nothing to draw")
         .says("try --fair");
 }
+
+#[test]
+fn a_link_that_the_next_node_gives_by_one_change_of_name_weighs_least() {
+    let shapes = "ex:S sh:targetClass ex:Gauge ; sh:property [ sh:path ex:watches ; sh:minCount 1 ] .";
+    let gauge = |name: &str| format!("ex:g{name} a ex:Gauge ; ex:watches ex:t{name} . ex:t{name} a ex:Tank .");
+    let mut errors = with_detail(&["11", "12", "13", "14", "70-80"].map(gauge).concat(), shapes, "a link lost");
+    errors.sort_by(|a, b| b["weight"].as_f64().unwrap().total_cmp(&a["weight"].as_f64().unwrap()));
+    assert!(errors.len() == 5 && short(&errors[0], "delete") == ["g70-80 watches t70-80"], "{errors:?}");
+}

@@ -56,6 +56,20 @@ impl Spoiler<'_> {
         akin.into_iter().take(most).chain(foreign.into_iter().take(most)).collect()
     }
 
+    /// Whether a link can be copied from a node next to its own by name, with the same change to the value's name as
+    /// there is between theirs: `Pump4` has `Inlet4`, so `Pump5` has `Inlet5`.
+    pub(super) fn is_copyable(&self, link: Link) -> bool {
+        let (terms, habits) = (self.terms, &self.families.setting.habits);
+        let kin = habits.kin(terms, link.node);
+        let place = kin.partition_point(|&other| other < link.node);
+        let mut neighbours = [place.wrapping_sub(1), place + 1].into_iter().filter_map(|at| kin.get(at));
+        neighbours.any(|&other| {
+            let Some((old, new)) = sole_change(terms.text(other), terms.text(link.node)) else { return false };
+            let mut values = habits.values(other, link.step).iter().map(|&(_, value)| terms.text(value));
+            values.any(|value| value.contains(old) && value.replace(old, new) == terms.text(link.value))
+        })
+    }
+
     /// What the node that is most like a link's node has in its place, unless that is the link's own value.
     pub(super) fn suggestion(&self, lost: Link) -> Option<Id> {
         let (terms, habits, own) = (self.terms, &self.families.setting.habits, &self.validator.view.store.own);
@@ -97,4 +111,16 @@ impl Spoiler<'_> {
         partners.truncate(4 * self.families.setting.limits.max_candidates);
         partners
     }
+}
+
+/// The one number, or the one run of other characters, in which two names differ.
+fn sole_change<'t>(from: &'t str, to: &'t str) -> Option<(&'t str, &'t str)> {
+    let runs = |name: &'t str| {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        runs.filter_map(|run| str::from_utf8(run).ok()).collect::<Vec<_>>()
+    };
+    let (from, to) = (runs(from), runs(to));
+    let mut changes = from.iter().zip(&to).filter(|(old, new)| old != new);
+    let (&old, &new) = changes.next()?;
+    (from.len() == to.len() && changes.next().is_none()).then_some((old, new))
 }

@@ -2,6 +2,7 @@
 
 use super::{Damage, Slip, Spoiler, reasons::LIKENESS};
 use crate::{
+    query::Link,
     rdf::{Delta, Id, Triple},
     solve::{Resemblance, resemblance, successor},
 };
@@ -10,6 +11,8 @@ use crate::{
 const TRAIT: f64 = 4.0;
 /// The same for a wrong term that nobody would take for the right one.
 const ABSURD: f64 = 1.0 / 16.0;
+/// And for a link that a script can copy from the next node. Those are drawn last.
+const COPYABLE: f64 = 1.0 / 1024.0;
 
 impl Spoiler<'_> {
     pub(super) fn difficulty(&self, edits: &Delta<Triple>, slip: Slip, damage: &Damage) -> f64 {
@@ -18,8 +21,10 @@ impl Spoiler<'_> {
         let is_mirrored = !is_quiet && edits.add.iter().any(|triple| triple.o == slip.right && triple.s != slip.node);
         let is_untold = !is_mirrored && !self.is_told(slip, damage);
         let traits = [is_quiet, is_untold, !is_mirrored && self.is_nameless(slip)];
-        let weight: f64 = traits.into_iter().filter(|&is| is).map(|_| TRAIT).product();
-        if self.is_plausible(slip) { weight } else { weight * ABSURD }
+        let is_copyable = matches!(edits.delete[..], [lost] if self.is_copyable(Link::new(lost, lost.s != slip.node)));
+        let flaws = [(!self.is_plausible(slip), ABSURD), (is_copyable, COPYABLE)];
+        let factors = traits.map(|is| (is, TRAIT)).into_iter().chain(flaws);
+        factors.filter(|&(is, _)| is).map(|(_, factor)| factor).product()
     }
 
     /// Whether the right term can be read off the wrong one, or off a failure.

@@ -49,7 +49,7 @@ impl Spoiler<'_> {
 
     /// The groups that have enough nodes. A large one gives a few batches, each of nodes that are named alike.
     fn sized(&mut self, groups: Vec<Vec<Triple>>) -> Vec<Vec<Triple>> {
-        let (most, mut sized) = (self.families.setting.limits.max_candidates, Vec::new());
+        let (most, mut sized) = (self.families.setting.limits.max_foci, Vec::new());
         for group in groups {
             if group.len() <= TRIPLES {
                 sized.push(group);
@@ -62,7 +62,7 @@ impl Spoiler<'_> {
                     None => batches.push(own.to_vec()),
                 }
             }
-            self.count_cut(Limit::Candidates.name(), batches.len().saturating_sub(most));
+            self.count_cut(Limit::Foci.name(), batches.len().saturating_sub(most));
             let stride = batches.len().div_ceil(most);
             sized.extend(batches.into_iter().step_by(stride));
         }

@@ -106,9 +106,11 @@ impl<'g> Habits<'g> {
             habit.peers.get(&key).is_some_and(|peers| peers.size >= least + u32::from(is_among))
         };
         let (group, _) = self.groups(terms, node, step, has_values).find(is_enough)?;
-        let place = holders.partition_point(|holder| holder.1 < node);
-        let around = (0..NEIGHBOURS).flat_map(|distance| [place + distance, place.wrapping_sub(distance + 1)]);
-        let mut others = around.filter_map(|at| holders.get(at)).map(|holder| holder.1).filter(|&it| it != node);
+        // The order is the same whether or not the node has the value, so a task shows the one that evidence names.
+        let before = holders.partition_point(|holder| holder.1 < node);
+        let after = holders.partition_point(|holder| holder.1 <= node);
+        let around = (0..NEIGHBOURS).flat_map(|distance| [before.wrapping_sub(distance + 1), after + distance]);
+        let mut others = around.filter_map(|at| holders.get(at)).map(|holder| holder.1);
         let peer = others.find(|&other| self.groups(terms, other, step, true).any(|(key, _)| key == group))?;
         Some(step.triple(peer, value))
     }
