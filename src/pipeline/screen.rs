@@ -16,6 +16,8 @@ use std::cell::Cell;
 
 /// The failures that `mend` gets to try for each injection. One that it is still mending rightly by then is too easy.
 const TURNS: usize = 4;
+/// The failures that it gets to try in all where it has gone wrong, since it may yet take a wrong edit back.
+const LAST_TURN: usize = 12;
 
 /// Why each injection of a case may not stay, if it may not.
 pub fn screen(world: &World, options: &DrawOptions, case: &Case) -> Result<Vec<Option<Refusal>>> {
@@ -43,8 +45,9 @@ fn refusals(world: &World, options: &DrawOptions, case: &Case) -> Result<Vec<Opt
         let (most, is_cut) = (TURNS * case.injections.len(), Cell::new(false));
         let answer = task.mend_while(&|so_far, turns| {
             is_cut.set(turns >= most && is_right(so_far) && is_begun(so_far));
-            // It may take a wrong edit back. That is worth waiting for with one injection, and too costly with many.
-            !is_cut.get() && (case.injections.len() == 1 || is_right(so_far) && turns < most)
+            // Each injection of a larger case has been tried alone.
+            let may_recover = case.injections.len() == 1 && turns < LAST_TURN;
+            !is_cut.get() && (may_recover || is_right(so_far) && turns < most)
         })?;
         for (refusal, injection) in refusals.iter_mut().zip(&case.injections) {
             let is_restored = has_all(&answer.add, &injection.delete) && has_all(&answer.delete, &injection.add);
