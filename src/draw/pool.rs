@@ -127,7 +127,7 @@ impl<'o, T: Candidate> Pool<'o, T> {
             }
             DrawOptions { alike: true, .. } => {
                 // That of the whole draw, so that each shard keeps the same sample.
-                let largest = options.k.iter().copied().max().unwrap_or_else(|| options.sizes()[0]);
+                let largest = options.sizes().last().copied().unwrap_or(1);
                 (
                     BTreeSet::from_iter(constraints.nth(1).map(|cause| alike::mistake(cause, &kinds))),
                     4 * options.sample_size(largest),

@@ -102,8 +102,7 @@ impl Spoiler<'_> {
         let nodes: Set<Id> = around(triple.s).chain(further).filter(|&node| node != triple.s).collect();
         let of = |node: Id| own.objects(node, triple.p).next().map(|o| Triple::new(node, triple.p, o));
         let mut partners: Vec<Triple> = nodes.into_iter().filter_map(of).filter(|it| it.o != triple.o).collect();
-        let is_named_alike =
-            |other: &Triple| !self.families.namesakes.ranked(self.terms, triple.o, [other.o].into_iter()).is_empty();
+        let is_named_alike = |other: &Triple| self.families.namesakes.likeness(self.terms, triple.o, other.o) > 0.0;
         partners.retain(|other| triple.p != typed || self.are_akin(triple.o, other.o) || is_named_alike(other));
         partners.sort_by_cached_key(|&other| {
             (!self.are_akin(triple.o, other.o), hash::pair(self.terms.hash(triple.s), self.terms.triple_hash(other)))

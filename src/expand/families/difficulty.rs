@@ -32,16 +32,15 @@ impl Spoiler<'_> {
         let shapes = self.families.world.shapes();
         let is_kept = |wrong: Id| resemblance(self.terms, wrong, right) == Some(Resemblance::Rewritten);
         wrong.is_some_and(is_kept)
-            || damage.involved().contains(&right)
+            || damage.involved.contains(&right)
             || damage.missed_predicates(shapes, None).contains(&right)
             || damage.causes.iter().any(|cause| shapes[cause.constraint].check.classes().contains(&right))
     }
 
     /// Whether a value is lost whose name has little in common with its node's.
     fn is_nameless(&self, Slip { node, right, .. }: Slip) -> bool {
-        let likeness = self.families.namesakes.ranked(self.terms, node, [right].into_iter());
         let is_value = !self.terms.is_literal(right) && !self.validator.view.store.own.has_predicate(right);
-        is_value && likeness.first().is_none_or(|&(_, likeness)| likeness < LIKENESS)
+        is_value && self.families.namesakes.likeness(self.terms, node, right) < LIKENESS
     }
 
     fn is_plausible(&self, Slip { right, wrong, .. }: Slip) -> bool {
@@ -58,7 +57,7 @@ impl Spoiler<'_> {
 
 /// Whether an edited triple is at a node that the report does not come to.
 fn has_quiet_part(edits: &Delta<Triple>, damage: &Damage) -> bool {
-    let involved = damage.involved();
+    let involved = &damage.involved;
     let shown = if edits.add.is_empty() { &edits.delete } else { &edits.add };
     shown.iter().any(|triple| !involved.contains(&triple.s))
 }

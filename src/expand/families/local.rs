@@ -17,7 +17,6 @@ use crate::{
 const BLOCK: usize = 4;
 
 /// A link, and why it must be so.
-#[derive(Clone)]
 struct Vouched {
     link: Link,
     reason: Reason,
@@ -141,7 +140,7 @@ impl Spoiler<'_> {
     /// Whether anything points to the triples that have taken the links' places: the report names one of their
     /// nodes, or the graph would still fail with the links put back beside them.
     fn is_pointed(&self, changes: &[Change], damage: &Damage) -> Result<bool> {
-        let (add, involved) = (edits_of(changes).add, damage.involved());
+        let (add, involved) = (edits_of(changes).add, &damage.involved);
         if add.is_empty() || changes.iter().any(|change| involved.contains(&change.of.link.node)) {
             return Ok(true);
         }
@@ -167,7 +166,7 @@ impl Spoiler<'_> {
             ];
             let Some(damage) = self.damage(&edits_of(&changes))? else { continue };
             // Where only one half fails, it points to the other by holding a value that is that node's alone.
-            let (involved, habits) = (damage.involved(), &self.families.setting.habits);
+            let (involved, habits) = (&damage.involved, &self.families.setting.habits);
             let is_pointed = |link: Link| {
                 involved.contains(&link.node) || habits.holders(Step::forward(triple.p), link.value).len() == 1
             };

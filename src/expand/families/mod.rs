@@ -107,16 +107,13 @@ struct Damage {
     failures: Vec<Failure>,
     /// The failures, and the first few inside each.
     causes: Vec<Failure>,
+    /// The nodes that a report which explains its failures would name.
+    involved: Set<Id>,
 }
 
 impl Damage {
     fn has_focus(&self, node: Id) -> bool {
         self.failures.iter().any(|failure| failure.focus == node)
-    }
-
-    /// The nodes that a report which explains its failures would name.
-    fn involved(&self) -> Set<Id> {
-        self.causes.iter().flat_map(|cause| [Some(cause.focus), cause.value]).flatten().collect()
     }
 
     /// The predicates that a failure finds too little or too much of, at one node or at any.
@@ -157,8 +154,9 @@ impl Spoiler<'_> {
         let damage = model.edited(terms, edits).and_then(|edited| {
             let (failures, validator) = (edited.introduced()?, edited.validator());
             let causes = failures.iter().flat_map(|failure| validator.causes(failure).take(CAUSES));
-            let causes = causes.map(|(_, cause)| cause).collect();
-            validator.finish().map(|()| Damage { failures, causes })
+            let causes: Vec<Failure> = causes.map(|(_, cause)| cause).collect();
+            let involved = causes.iter().flat_map(|cause| [Some(cause.focus), cause.value]).flatten().collect();
+            validator.finish().map(|()| Damage { failures, causes, involved })
         });
         within_limits(damage)
     }

@@ -22,7 +22,6 @@ const CANDIDATES: usize = 5_000;
 pub const LIKENESS: f64 = 0.15;
 const LEAD: f64 = 1.25;
 
-#[derive(Clone)]
 pub struct Reason {
     pub rule: Rule,
     pub evidence: Vec<Triple>,

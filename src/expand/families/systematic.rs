@@ -131,7 +131,7 @@ impl Spoiler<'_> {
             }
             Some(self.reasons.of(Link::new(Triple::new(node, p, o), false), triples)?.evidence)
         };
-        let involved = damage.involved();
+        let involved = &damage.involved;
         let mut named = triples.iter().filter(|triple| involved.contains(&triple.s));
         evidence(node).filter(|_| named.all(|triple| evidence(triple.s).is_some()))
     }
@@ -236,7 +236,7 @@ impl Spoiler<'_> {
 /// The wrong triple that the report comes to first. Where the wrong term `is_used` rightly too, the report must come to
 /// them all, or nothing would tell how far the mistake goes.
 pub(super) fn sample(wrong: &[Triple], damage: &Damage, is_used: bool) -> Option<Triple> {
-    let involved = damage.involved();
+    let involved = &damage.involved;
     if is_used && !wrong.iter().all(|triple| involved.contains(&triple.s)) {
         return None;
     }

@@ -23,7 +23,10 @@ impl Spoiler<'_> {
             let (Some(edits), Some(nearest)) = (self.scale(triples, power), self.scale(triples, power.signum())) else {
                 continue;
             };
-            let (Some(damage), Some(_)) = (self.damage(&edits)?, self.damage(&nearest)?) else { continue };
+            let Some(damage) = self.damage(&edits)? else { continue };
+            if self.damage(&nearest)?.is_none() {
+                continue;
+            }
             let Some(shown) = sample(&edits.add, &damage, true) else { continue };
             let slip = Slip { node: triples[0].s, right: triples[0].o, wrong: self.scaled(triples[0].o, power) };
             // It takes the extremes to see how far off the unit is.

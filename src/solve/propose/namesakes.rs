@@ -54,6 +54,11 @@ impl Namesakes {
         weighed(&own, &self.counts, self.names.len())
     }
 
+    /// From 0 to 1. A term is no namesake of itself.
+    pub fn likeness(&self, terms: &Terms, node: Id, other: Id) -> f64 {
+        if node == other { 0.0 } else { cosine(&self.name(terms, node), &self.name(terms, other)) }
+    }
+
     /// Those of `others` whose names share a word with the node's, the most alike first. Likeness is from 0 to 1.
     pub fn ranked(&self, terms: &Terms, node: Id, others: impl Iterator<Item = Id>) -> Vec<(Id, f64)> {
         let own = self.name(terms, node);
